@@ -1,0 +1,1 @@
+"""Backpropagation, down to each number."""

@@ -1,0 +1,149 @@
+"""The built-in data sets, each with settings under which it is learned."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache, partial
+from itertools import product
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from backprop_explorer.data import shapes
+from backprop_explorer.data.dataset import (
+    Dataset,
+    Plane,
+    Samples,
+    Task,
+    as_given,
+    one_hot,
+    split,
+    standardised,
+)
+from backprop_explorer.engine.arrays import Array
+from backprop_explorer.messages import InputError
+
+Option = Literal["size", "noise", "seed", "test_fraction", "features", "bits", "points"]
+
+
+@dataclass(frozen=True)
+class Options:
+    size: int
+    noise: float
+    seed: int
+    test_fraction: float
+    features: tuple[str, ...]
+    bits: int
+    points: tuple[tuple[float, ...], ...]
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    hidden: tuple[int, ...] = (8,)
+    activation: str = "tanh"
+    optimizer: str = "sgd"
+    learning_rate: float = 0.1
+    batch_size: int | None = 10
+
+
+@dataclass(frozen=True)
+class Builtin:
+    make: Callable[[Options], Dataset]
+    options: tuple[Option, ...]  # the ones that change it
+    suggestion: Suggestion
+
+
+def _gate(truth: Callable[[Array], object], options: Options, bits: int | None = 2) -> Dataset:
+    inputs = np.array(list(product((0.0, 1.0), repeat=bits or options.bits)))
+    return as_given(inputs, np.array([[truth(row)] for row in inputs], dtype=float))
+
+
+def _odd(bits: Array) -> object:
+    return bits.sum() % 2
+
+
+def _on_plane(places: Array, targets: Array, task: Task, options: Options) -> Dataset:
+    dimensions = places.shape[1]
+    features = options.features or ("x1", "x2")[:dimensions]
+    if dimensions == 1 and (stray := [name for name in features if "x2" in name]):
+        raise InputError("feature_needs_two", ("data", "features"), name=stray[0])
+    names, functions = zip(*(shapes.FEATURES[name] for name in features), strict=True)
+
+    def inputs_at(places: Array) -> Array:
+        return np.column_stack([function(places) for function in functions])
+
+    train, test = split(len(places), options.test_fraction, options.seed)
+    samples = Samples(inputs_at(places), targets[:, None])
+    high = (max(shapes.EXTENT, float(np.abs(places).max())),) * dimensions
+    plane = Plane(tuple(-edge for edge in high), high, places[train], places[test], inputs_at)
+    return Dataset(samples.take(train), samples.take(test), task, names, plane=plane)
+
+
+def _shape(shape: shapes.Shape, task: Task, suggestion: Suggestion) -> Builtin:
+    def make(options: Options) -> Dataset:
+        random = np.random.default_rng(options.seed)
+        return _on_plane(*shape(random, options.size, options.noise), task, options)
+
+    return Builtin(make, ("size", "noise", "seed", "test_fraction", "features"), suggestion)
+
+
+def _drawn(options: Options) -> Dataset:
+    points = np.array(options.points or ((-1, -1, 0), (1, 1, 1)), dtype=float)
+    if not np.isin(points[:, 2], (0, 1)).all():
+        raise InputError("point_label", ("data", "points"))
+    return _on_plane(points[:, :2], points[:, 2], "binary", replace(options, test_fraction=0))
+
+
+@cache
+def _shipped(name: str) -> Array:
+    path = Path(__file__).parent / "sets" / f"{name}.csv"
+    return np.loadtxt(path, delimiter=",", encoding="utf-8")
+
+
+def _iris(options: Options) -> Dataset:
+    table = _shipped("iris")
+    train, test = split(len(table), options.test_fraction, options.seed)
+    samples = Samples(standardised(table[:, :-1], train), one_hot(table[:, -1].astype(int), 3))
+    measures = ("sepal length", "sepal width", "petal length", "petal width")
+    species = ("setosa", "versicolor", "virginica")
+    return Dataset(samples.take(train), samples.take(test), "classes", measures, species)
+
+
+def _digits(side: int, options: Options) -> Dataset:
+    table = _shipped("digits")
+    train, test = split(len(table), options.test_fraction, options.seed)
+    nearest = np.arange(side) * 8 // side
+    pixels = table[:, (8 * nearest[:, None] + nearest).ravel()] / 16
+    samples = Samples(pixels, one_hot(table[:, -1].astype(int), 10))
+    names = tuple("0123456789")
+    return Dataset(samples.take(train), samples.take(test), "classes", (), names, image_side=side)
+
+
+_GATE = Suggestion(learning_rate=0.5, batch_size=None)
+_CURVED = Suggestion((8, 8), optimizer="adam", learning_rate=0.01)
+_SPLIT: tuple[Option, ...] = ("seed", "test_fraction")
+
+BUILTINS = {
+    "circles": _shape(shapes.circles, "binary", Suggestion((4, 2))),
+    "moons": _shape(shapes.moons, "binary", Suggestion((6,))),
+    "spirals": _shape(shapes.spirals, "binary", _CURVED),
+    "blobs": _shape(shapes.blobs, "binary", Suggestion((2,))),
+    "quadrants": _shape(shapes.quadrants, "binary", Suggestion((6,))),
+    "drawn": Builtin(_drawn, ("points", "features"), _CURVED),
+    "and": Builtin(partial(_gate, np.all), (), replace(_GATE, hidden=())),
+    "or": Builtin(partial(_gate, np.any), (), replace(_GATE, hidden=())),
+    "nand": Builtin(partial(_gate, lambda bits: not bits.all()), (), replace(_GATE, hidden=())),
+    "xor": Builtin(partial(_gate, _odd), (), _GATE),
+    "parity": Builtin(partial(_gate, _odd, bits=None), ("bits",), _CURVED),
+    "wave": _shape(shapes.wave, "regression", Suggestion(learning_rate=0.05)),
+    "slope": _shape(shapes.slope, "regression", Suggestion((2,), learning_rate=0.03)),
+    "hills": _shape(shapes.hills, "regression", _CURVED),
+    "iris": Builtin(_iris, _SPLIT, Suggestion((6,), learning_rate=0.05)),
+    "digits": Builtin(partial(_digits, 8), _SPLIT, Suggestion((32,), "relu", "sgd", 0.2, 32)),
+    "digits_28": Builtin(partial(_digits, 28), _SPLIT, Suggestion((32,), "relu", "sgd", 0.05, 32)),
+}
+
+
+@lru_cache(maxsize=16)
+def load(name: str, options: Options) -> Dataset:
+    return BUILTINS[name].make(options)

@@ -1,0 +1,1 @@
+"""NumPy only: the forward pass, the backward rules and the update."""

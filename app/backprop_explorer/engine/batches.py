@@ -1,0 +1,44 @@
+"""Which samples make the next batch. It depends on a few small numbers, so a run can resume."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Rows = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Position:
+    step: int = 0  # updates made
+    epoch: int = 0  # passes through the data completed
+    row: int = 0  # samples used in this epoch
+
+
+@dataclass(frozen=True)
+class Batches:
+    samples: int
+    size: int
+    seed: int
+
+    def order(self, epoch: int) -> Rows:
+        """The epoch's shuffle. A full batch keeps the data's own order."""
+        if self.size >= self.samples:
+            return np.arange(self.samples)
+        return np.random.default_rng((self.seed, epoch)).permutation(self.samples)
+
+    def at(self, position: Position) -> Rows:
+        return self.order(position.epoch)[position.row : position.row + self.size]
+
+    def left_in_epoch(self, position: Position) -> int:
+        return -((position.row - self.samples) // self.size)
+
+    def after(self, position: Position, steps: int = 1) -> Position:
+        left = self.left_in_epoch(position)
+        if steps < left:
+            return Position(position.step + steps, position.epoch, position.row + steps * self.size)
+        epochs, rest = divmod(steps - left, self.left_in_epoch(Position()))
+        return Position(position.step + steps, position.epoch + 1 + epochs, rest * self.size)
+
+    def epochs(self, position: Position) -> float:
+        return position.epoch + position.row / self.samples

@@ -1,0 +1,87 @@
+"""The loss as a function of one parameter, and finite differences beside a rule's values."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from backprop_explorer.engine.arrays import Array, quietly
+from backprop_explorer.engine.propagation import Pass
+from backprop_explorer.engine.trace import Trace
+from backprop_explorer.limits import pass_cost
+
+Parameter = tuple[int, int, int]  # layer, and row and column in [W b]
+Verdict = Literal["agrees", "differs", "kink", "unmeasurable"]
+
+PROBE = 1e-5
+TOLERANCE = 1e-5
+ROUNDING = 16 * float(np.finfo(float).eps)
+
+
+@dataclass(frozen=True)
+class Difference:
+    value: float  # the rule's
+    finite_difference: float
+    h: float
+    loss_above: float
+    loss_below: float
+    verdict: Verdict
+
+
+def affordable_probes(trace: Trace) -> int:
+    """How many forward passes take about half a second."""
+    return int(500_000 / pass_cost(trace.network.sizes, trace.samples))
+
+
+class Probe:
+    """Moves one parameter of a traced network at a time."""
+
+    def __init__(self, trace: Trace) -> None:
+        self.trace, self.network = trace, trace.network.copy()
+        self.run = Pass(self.network, trace.samples)
+        self.kinked = [l for l, g in self.network.g.items() if g.has_kink]
+
+    @quietly
+    def loss_at(self, parameter: Parameter, value: float) -> float:
+        l, k, j = parameter
+        self.network.Wb[l][k, j] = value
+        self.run.forward(self.trace.before.a[0])
+        self.network.Wb[l][k, j] = self.trace.network.Wb[l][k, j]
+        return float(self.run.losses(self.trace.targets, self.trace.method.loss).mean())
+
+    def losses_along(self, parameter: Parameter, values: Iterable[float]) -> Array:
+        return np.array([self.loss_at(parameter, value) for value in values])
+
+    def check(self, parameter: Parameter) -> Difference:
+        l, k, j = parameter
+        w, value = (float(n.Wb[l][k, j]) for n in (self.trace.network, self.trace.gradient))
+        # Scale the probe so that it moves z by about the same, however large the input is.
+        inputs = self.trace.before.a[l - 1][j : j + 1]
+        h = max(PROBE / float(np.abs(inputs).max(initial=1)), abs(w) * 1e-12)
+        (above, flipped_above), (below, flipped_below) = (
+            (self.loss_at(parameter, w + nudge), self._flipped()) for nudge in (h, -h)
+        )
+        measured = (above - below) / (2 * h)
+        if not np.isfinite(measured):
+            return Difference(value, 0, h, 0, 0, "unmeasurable")
+
+        scale, gap = max(abs(value), abs(measured)), abs(value - measured)
+        noise = ROUNDING * max(above, below, 1e-3) / h
+        verdict: Verdict = "differs"
+        if flipped_above or flipped_below:
+            verdict = "kink"
+        elif gap <= TOLERANCE * scale + min(noise, 1e-9):
+            verdict = "agrees"
+        elif gap <= noise + self._truncation(parameter, w, h, measured):
+            verdict = "unmeasurable"
+        return Difference(value, measured, h, above, below, verdict)
+
+    def _flipped(self) -> bool:
+        z = self.trace.before.z
+        return any(((self.run.Z[l] > 0) != (z[l] > 0)).any() for l in self.kinked)
+
+    def _truncation(self, parameter: Parameter, w: float, h: float, measured: float) -> float:
+        """How far the difference moves with a probe twice as wide: a bound on its own error."""
+        above, below = self.losses_along(parameter, (w + 2 * h, w - 2 * h))
+        return float(abs((above - below) / (4 * h) - measured))

@@ -1,0 +1,141 @@
+"""One forward, backward and update pass, with every number on the way kept."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from backprop_explorer.engine.arrays import Array, quietly
+from backprop_explorer.engine.network import ByLayer, Network
+from backprop_explorer.engine.propagation import Pass
+from backprop_explorer.engine.rules import Rule
+from backprop_explorer.engine.update import Memory, Method, Updater
+from backprop_explorer.messages import InputError
+
+
+@dataclass(frozen=True)
+class Forward:
+    network: Network
+    z: ByLayer
+    a: ByLayer
+    losses: Array  # one for each sample
+
+    @cached_property
+    def loss(self) -> float:
+        return float((self.losses / len(self.losses)).sum())  # divide first: the sum may overflow
+
+
+@dataclass(frozen=True)
+class Trace:
+    method: Method
+    targets: Array
+    before: Forward
+    error: ByLayer
+    dz: ByLayer
+    gradient: Network  # dW and db
+    penalised: Network  # the gradient with the penalties added
+    change: Network  # what the update adds to each parameter
+    old_memory: Memory
+    memory: Memory
+    after: Forward
+
+    @property
+    def network(self) -> Network:
+        return self.before.network
+
+    @property
+    def samples(self) -> int:
+        return int(self.targets.shape[1])
+
+    @cached_property
+    @quietly
+    def slope(self) -> ByLayer:
+        return {l: g.slope(self.before.z[l]) for l, g in self.network.g.items()}
+
+    @cached_property
+    def shares(self) -> ByLayer:
+        return {l: self.method.rule.shares(W) for l, W in self.network.W.items()}
+
+    @cached_property
+    def carried(self) -> ByLayer:
+        carries_dz = self.method.rule.carries_dz
+        return {l: -self.dz[l] if carries_dz else self.error[l] for l in self.dz}
+
+    def under(self, method: Method) -> "Trace":
+        """The same network and samples, learning another way."""
+        return trace(self.network, self.before.a[0], self.targets, method, self.old_memory)
+
+    def flows(self, l: int, sample: int) -> Array:
+        """The error that each edge carries back."""
+        return self.shares[l] * self.carried[l][:, [sample]]
+
+    def products(self, l: int, sample: int) -> Array:
+        """The w · a that each edge carries forward."""
+        return self.network.W[l] * self.before.a[l - 1][:, sample]
+
+    def is_gradient(self, l: int) -> bool:
+        """Whether this layer's dZ, dW and db are derivatives, and not just update directions."""
+        return self.method.rule.carries_dz or l == self.network.depth
+
+
+@dataclass(frozen=True)
+class Redistribution:
+    error: ByLayer
+    shares: ByLayer
+    flows: ByLayer
+
+
+@quietly
+def trace(network: Network, X: Array, Y: Array, method: Method, memory: Memory) -> Trace:
+    run = Pass(network, X.shape[1])
+    before = _forward(run, network, X, Y, method)
+    _require_finite("forward", before.z, {network.depth: before.losses})
+
+    gradient = run.backward(Y, method.loss, method.rule, to_inputs=True)
+    error = {l: 0 - dA for l, dA in enumerate(run.dA)}  # 0 − x is never −0
+    _require_finite("backward", dict(reversed(error.items())), run.dZ, run.gradient.Wb)
+
+    updater, penalised = Updater(network, method, memory), gradient.copy()
+    change = 0 - updater.step(penalised)
+    after = _forward(Pass(updater.network, X.shape[1]), updater.network, X, Y, method)
+    moments = [network.holding(moment).Wb for moment in updater.moments]
+    _require_finite("update", after.network.Wb, *moments, after.z, {network.depth: after.losses})
+    return Trace(
+        method=method,
+        targets=Y,
+        before=before,
+        error=error,
+        dz=run.dZ,
+        gradient=run.gradient,
+        penalised=network.holding(penalised),
+        change=network.holding(change),
+        old_memory=memory,
+        memory=updater.memory(),
+        after=after,
+    )
+
+
+@quietly
+def redistribute(weights: Sequence[Array], output_error: Array, rule: Rule) -> Redistribution:
+    """Share an error back through bare weights, under a rule that needs no activations."""
+    shares = {l: rule.shares(W) for l, W in enumerate(weights, 1)}
+    error, flows = {len(weights): output_error}, {}
+    for l in reversed(shares):
+        flows[l] = shares[l] * error[l][:, None]
+        error[l - 1] = flows[l].sum(0)
+    _require_finite("backward", error)
+    return Redistribution(error, shares, flows)
+
+
+def _forward(run: Pass, network: Network, X: Array, Y: Array, method: Method) -> Forward:
+    run.forward(X)
+    return Forward(network, run.Z, dict(enumerate(run.A)), run.losses(Y, method.loss))
+
+
+def _require_finite(phase: str, *groups: ByLayer) -> None:
+    for group in groups:
+        for l, values in group.items():
+            # A layer's total is shown too, so it must be as finite as its parts.
+            if not np.isfinite(np.abs(values).sum()):
+                raise InputError(f"overflow_{phase}", ("network",), layer=l)

@@ -1,0 +1,54 @@
+"""What one request may ask for. Each limit is checked before the memory it guards is taken."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from backprop_explorer.messages import InputError
+
+MAX_LAYERS = 64
+MAX_UNITS = 4_096
+MAX_PARAMETERS = 1_100_000  # room for a million weights and their biases
+MAX_SAMPLES = 100_000
+MAX_DRAWN_POINTS = 5_000
+MAX_PASTED_LETTERS = 5_000_000
+MAX_MAGNITUDE = 1e100  # sums and squares of numbers below this cannot overflow
+MAX_PASS_VALUES = 2_000_000  # units × samples held in one pass
+MAX_PASS_WORK = 2_000_000_000  # parameters × samples in one pass
+MAX_ANSWER_NUMBERS = 2_500_000
+MAX_BODY_BYTES = 48 * 2**20
+MAX_BODY_VALUES = 2_500_000
+MAX_BODY_CONTAINERS = 400_000
+
+
+def count_parameters(sizes: Sequence[int]) -> int:
+    return sum((inputs + 1) * units for inputs, units in pairwise(sizes))
+
+
+def pass_cost(sizes: Sequence[int], samples: int) -> float:
+    """Roughly the microseconds of one forward and backward pass. A formula and not a clock, so
+    that equal requests get equal answers."""
+    calls, elementwise = 4 + 6 * (len(sizes) - 1), 0.012 * sum(sizes) * samples
+    return calls + elementwise + count_parameters(sizes) * (0.002 + 0.00015 * samples)
+
+
+def check_network(sizes: Sequence[int]) -> None:
+    if len(sizes) - 1 > MAX_LAYERS:
+        raise InputError("too_many_layers", (), count=len(sizes) - 1, limit=MAX_LAYERS)
+    if max(sizes) > MAX_UNITS:
+        raise InputError("too_many_units", (), count=max(sizes), limit=MAX_UNITS)
+    if (count := count_parameters(sizes)) > MAX_PARAMETERS:
+        raise InputError("too_many_parameters", (), count=count, limit=MAX_PARAMETERS)
+
+
+def largest_batch(sizes: Sequence[int]) -> int:
+    return min(MAX_PASS_VALUES // sum(sizes), MAX_PASS_WORK // count_parameters(sizes))
+
+
+def check_batch(sizes: Sequence[int], samples: int) -> None:
+    if samples > (limit := largest_batch(sizes)):
+        raise InputError("batch_too_large", ("data",), count=samples, limit=limit)
+
+
+def check_answer(numbers: int) -> None:
+    if numbers > MAX_ANSWER_NUMBERS:
+        raise InputError("answer_too_large", (), count=numbers, limit=MAX_ANSWER_NUMBERS)

@@ -1,0 +1,40 @@
+"""Every sentence that a user reads, in one catalogue per language. The page bundles them too."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+CATALOGUES: dict[str, dict[str, str]] = {
+    path.stem: json.loads(path.read_bytes())
+    for path in sorted(Path(__file__).parent.glob("*.json"))
+}
+
+
+@dataclass(frozen=True)
+class Voice:
+    """Says messages in one language: `Voice("ko")("unit.output", unit=2)`."""
+
+    lang: str = "en"
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        catalogue = CATALOGUES[self.lang]
+        if values.get("count") == 1 and f"{key}.one" in catalogue:
+            key = f"{key}.one"
+        return catalogue[key].format_map(values)
+
+
+def path_text(where: tuple[str | int, ...]) -> str:
+    """As a program would write it: network.layers[1].weights."""
+    parts = (f"[{part}]" if isinstance(part, int) else f".{part}" for part in where)
+    return "".join(parts).removeprefix(".") or "JSON"
+
+
+class InputError(ValueError):
+    """A refusal that names its cause and its mend. `where` is the path of the field at fault."""
+
+    def __init__(self, code: str, where: tuple[str | int, ...] = (), /, **values: object) -> None:
+        self.code, self.where, self.values = code, where, values
+        super().__init__(self.message(Voice()))
+
+    def message(self, say: Voice) -> str:
+        return say(f"refusal.{self.code}", **{"field": path_text(self.where), **self.values})

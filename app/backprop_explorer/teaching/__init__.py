@@ -1,0 +1,1 @@
+"""What the engine's numbers mean: steps, explanations, presets, lessons and exercises."""

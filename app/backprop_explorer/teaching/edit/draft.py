@@ -1,0 +1,102 @@
+"""An experiment taken apart, so that it may be out of shape in the middle of a change."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from backprop_explorer.engine.activations import ACTIVATIONS
+from backprop_explorer.engine.arrays import Array
+from backprop_explorer.engine.initialisers import INITIALISERS
+from backprop_explorer.engine.losses import LOSSES
+from backprop_explorer.engine.network import Network
+from backprop_explorer.limits import check_network
+from backprop_explorer.messages import InputError
+from backprop_explorer.teaching.experiment import Experiment
+from backprop_explorer.teaching.experiment.networks import Layers
+from backprop_explorer.teaching.experiment.state import State
+
+
+@dataclass
+class Draft:
+    """W, b and g are indexed from 0, for layer 1. X and Y are the batch in view, a sample a row."""
+
+    source: Experiment
+    W: list[Array]
+    b: list[Array]
+    g: list[str]
+    X: Array
+    Y: Array
+    loss: str
+    initialiser: str
+    seed: int
+    notes: list[str] = field(default_factory=list)  # what else had to change
+
+    @classmethod
+    def of(cls, experiment: Experiment, initialiser: str, seed: int) -> "Draft":
+        network, batch = experiment.network.built.copy(), experiment.batch
+        return cls(
+            source=experiment,
+            W=list(network.W.values()),
+            b=list(network.b.values()),
+            g=list(experiment.network.activations),
+            X=batch.inputs.copy(),
+            Y=batch.targets.copy(),
+            loss=experiment.loss,
+            initialiser=initialiser,
+            seed=seed,
+        )
+
+    @property
+    def sizes(self) -> list[int]:
+        return [self.W[0].shape[1], *map(len, self.W)]
+
+    def require_layer(self, l: int, first: int, last: int) -> None:
+        if not first <= l <= last:
+            raise InputError("no_such_layer", ("edit", "layer"), found=l, first=first, last=last)
+
+    def reshape(self, index: int, units: int, inputs: int) -> None:
+        """Keep the weights that still have a place, and draw the others."""
+        check_network([inputs, units])
+        random = np.random.default_rng((self.seed, index, units, inputs, len(self.W)))
+        W, b = INITIALISERS[self.initialiser](random, (units, inputs)), np.zeros(units)
+        W = W.round(2) if inputs <= 10 else W  # small networks are worked by hand
+        kept = self.W[index][:units, :inputs]
+        W[: len(kept), : kept.shape[1]], b[: len(kept)] = kept, self.b[index][:units]
+        self.W[index], self.b[index] = W, b
+
+    def fit_targets(self) -> None:
+        """Make the targets probabilities, where the loss needs that."""
+        if not (output := LOSSES[self.loss].output):
+            return
+        Y = self.Y.clip(0, 1)
+        if output == "softmax":
+            Y[~Y.any(1)] = 1
+            off = np.abs(Y.sum(1) - 1) > 1e-9
+            Y[off] /= Y[off].sum(1, keepdims=True)
+        if not np.array_equal(Y, self.Y):
+            self.Y = Y
+            self.notes.append(f"targets_{output}")
+
+    def finished(self) -> Experiment:
+        source, changes = self.source, dict[str, Any](loss=self.loss)
+        check_network(self.sizes)
+        network = Network.of(self.W, self.b, [ACTIVATIONS[name] for name in self.g])
+        old = source.network.built
+        is_reshaped = network.sizes != old.sizes
+        if is_reshaped or not np.array_equal(network.parameters, old.parameters):
+            changes["network"] = Layers.of(network)
+        elif self.g != source.network.activations:
+            changes["network"] = source.network.with_activations(self.g)
+        if source.state and is_reshaped:
+            changes["state"] = source.state.changed(updates=0, moments=[])
+        batch = source.batch
+        if not (np.array_equal(self.X, batch.inputs) and np.array_equal(self.Y, batch.targets)):
+            changes |= self._with_own_data(changes.get("state", source.state))
+        return source.changed(**changes)
+
+    def _with_own_data(self, state: State | None) -> dict[str, Any]:
+        if len(self.source.batch) < len(self.source.data.loaded.train):
+            self.notes.append("batch_only")
+        data = {"inputs": self.X.tolist(), "targets": self.Y.tolist()}
+        return {"data": data, "batch_size": None, "state": state and state.changed(row=0)}

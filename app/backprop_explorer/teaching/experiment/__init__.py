@@ -1,0 +1,119 @@
+"""An experiment: a network, its data, and how it learns. The page, REST and Python share it."""
+
+from functools import cached_property
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from backprop_explorer.data.dataset import Samples
+from backprop_explorer.engine.batches import Batches
+from backprop_explorer.engine.losses import LOSSES
+from backprop_explorer.engine.optimizers import OPTIMIZERS
+from backprop_explorer.engine.rules import RULES
+from backprop_explorer.engine.trace import Trace, trace
+from backprop_explorer.engine.update import Memory, Method
+from backprop_explorer.limits import MAX_MAGNITUDE, check_batch
+from backprop_explorer.messages import InputError
+from backprop_explorer.teaching.experiment.networks import NetworkSpec
+from backprop_explorer.teaching.experiment.sources import DataSpec
+from backprop_explorer.teaching.experiment.state import OptimizerName, State
+from backprop_explorer.teaching.validation import Model, Seed, one_of
+
+LossName = Annotated[str, one_of(LOSSES)]
+RuleName = Annotated[str, one_of(RULES)]
+Strength = Annotated[float, Field(ge=0, le=MAX_MAGNITUDE)]
+
+
+class Experiment(Model):
+    network: NetworkSpec
+    data: DataSpec
+    loss: LossName = "half_squared_error"
+    rule: RuleName = "gradient"
+    learning_rate: Strength = 0.1
+    train_biases: bool = True
+    optimizer: OptimizerName = "sgd"
+    l1: Strength = 0.0
+    """Adds l1 · sign(w) to each weight's gradient."""
+    l2: Strength = 0.0
+    """Adds l2 · w to each weight's gradient."""
+    batch_size: Annotated[int, Field(ge=1, le=10**9)] | None = None
+    """All the samples when left out."""
+    seed: Seed = 0
+    """Of the shuffle."""
+    state: State | None = None
+    """From the last answer, to go on where it stopped."""
+
+    @property
+    def bare(self) -> "Experiment":
+        """Without the options that a request adds."""
+        return Experiment.model_construct(**{n: getattr(self, n) for n in Experiment.model_fields})
+
+    @property
+    def progress(self) -> State:
+        return self.state or State()
+
+    @property
+    def method(self) -> Method:
+        return Method(
+            loss=LOSSES[self.loss],
+            rule=RULES[self.rule],
+            learning_rate=self.learning_rate,
+            train_biases=self.train_biases,
+            optimizer=OPTIMIZERS[self.optimizer],
+            l1=self.l1,
+            l2=self.l2,
+        )
+
+    @property
+    def memory(self) -> Memory:
+        return self.progress.memory(self.network.built, OPTIMIZERS[self.optimizer])
+
+    @property
+    def batches(self) -> Batches:
+        samples = len(self.data.loaded.train)
+        size = min(self.batch_size or samples, samples)
+        check_batch(self.network.sizes, size)
+        return Batches(samples, size, self.seed)
+
+    @cached_property
+    def batch(self) -> Samples:
+        """The samples of the next update."""
+        return self.data.loaded.train.take(self.batches.at(self.progress.position))
+
+    def traced(self) -> Trace:
+        """The next update, exactly as training would make it."""
+        X, Y = self.batch.inputs.T, self.batch.targets.T
+        return trace(self.network.built, X, Y, self.method, self.memory)
+
+    def state_after(self, traced: Trace) -> State:
+        position = self.batches.after(self.progress.position)
+        return State.of(position, traced.method.optimizer, traced.memory)
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        data, sizes = self.data.loaded, self.network.sizes
+        inputs, outputs = data.widths
+        if inputs != sizes[0]:
+            raise InputError("input_width", ("data", "inputs"), found=inputs, wanted=sizes[0])
+        if outputs != sizes[-1]:
+            raise InputError("target_width", ("data", "targets"), found=outputs, wanted=sizes[-1])
+        if self.progress.row >= len(data.train):
+            raise InputError("foreign_state", ("state", "row"))
+        output, needed = self.network.activations[-1], LOSSES[self.loss].output
+        if needed and output != needed:
+            raise InputError("loss_output", ("loss",), loss=self.loss, needed=needed, found=output)
+        if needed:
+            _check_probabilities(data.train, sum_to_one=needed == "softmax")
+        return self
+
+
+def _check_probabilities(samples: Samples, *, sum_to_one: bool) -> None:
+    targets = samples.targets
+    if targets.min() < 0 or targets.max() > 1:
+        row, column = map(int, np.argwhere((targets < 0) | (targets > 1))[0])
+        where, found = ("data", "targets", row, column), f"{targets[row, column]:.9g}"
+        raise InputError("target_range", where, row=row + 1, found=found)
+    if sum_to_one and len(off := np.flatnonzero(np.abs(targets.sum(1) - 1) > 1e-6)):
+        row, found = int(off[0]), f"{targets[off[0]].sum():.9g}"
+        raise InputError("target_sum", ("data", "targets", row), row=row + 1, found=found)

@@ -1,0 +1,57 @@
+"""How far a run has come. With the network, it is all that going on needs."""
+
+from base64 import b64decode, b64encode
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import Field
+
+from backprop_explorer.engine.batches import Position
+from backprop_explorer.engine.network import Network
+from backprop_explorer.engine.optimizers import OPTIMIZERS, Optimizer
+from backprop_explorer.engine.update import Memory
+from backprop_explorer.messages import InputError
+from backprop_explorer.teaching.validation import Model, one_of
+
+OptimizerName = Annotated[str, one_of(OPTIMIZERS)]
+Count = Annotated[int, Field(ge=0, le=10**15)]
+
+
+class State(Model):
+    step: Count = 0
+    epoch: Count = 0
+    row: Count = 0
+    """Samples used so far in this epoch."""
+    optimizer: OptimizerName = "sgd"
+    """Whose moments these are. Another optimiser starts afresh."""
+    updates: Count = 0
+    moments: Annotated[list[str], Field(max_length=2)] = []
+    """Little-endian float64 in base64."""
+
+    @classmethod
+    def of(cls, position: Position, optimizer: Optimizer, memory: Memory) -> Self:
+        return cls(
+            step=position.step,
+            epoch=position.epoch,
+            row=position.row,
+            optimizer=optimizer.name,
+            updates=memory.updates,
+            moments=[b64encode(m.astype("<f8").tobytes()).decode() for m in memory.moments],
+        )
+
+    @property
+    def position(self) -> Position:
+        return Position(self.step, self.epoch, self.row)
+
+    def memory(self, network: Network, optimizer: Optimizer) -> Memory:
+        if optimizer.name != self.optimizer or not self.updates:
+            return Memory.blank(network, optimizer)
+        shape = (len(optimizer.moments), len(network.parameters))
+        try:
+            packed = b"".join(b64decode(text, validate=True) for text in self.moments)
+            moments = np.frombuffer(packed, "<f8").reshape(shape)
+        except ValueError:
+            raise InputError("foreign_state", ("state", "moments")) from None
+        if not np.isfinite(moments).all():
+            raise InputError("foreign_state", ("state", "moments"))
+        return Memory(tuple(moments), self.updates)

@@ -1,0 +1,1 @@
+"""Every formula, in LaTeX, in symbols and with the numbers put in."""

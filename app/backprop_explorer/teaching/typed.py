@@ -1,0 +1,83 @@
+"""Numbers and matrices as people type and paste them."""
+
+import re
+import unicodedata
+
+from backprop_explorer.limits import MAX_MAGNITUDE, MAX_PARAMETERS
+from backprop_explorer.messages import InputError
+from backprop_explorer.teaching.validation import shown
+
+_DECIMAL = r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[+-]?[0-9]+)?"
+_NUMBER = re.compile(rf"({_DECIMAL})(?: ?/ ?({_DECIMAL}))? ?(%?)", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
+_PRINTOUT_WORDS = re.compile(
+    r"Parameter containing:|\b(?:np\.|numpy\.|torch\.)?(?:array|tensor|matrix|float64|float32)\("
+    r"|,\s{0,200}(?:dtype|requires_grad|device|grad_fn|shape)=[^\n]*|\)"
+)
+_SIGNS = str.maketrans("−–‒⁄", "---/")
+
+
+def read_number(text: str, *, comma_is_decimal: bool = False) -> float:
+    """Takes 0.5, 0,5, 1/2, 50%, 5e-1 and a true minus sign."""
+    plain = _plain(text).strip()
+    if not (match := _NUMBER.fullmatch(plain)):
+        raise InputError("not_a_number" if plain else "no_number", text=shown(text))
+    if _THOUSANDS.fullmatch(plain) and not comma_is_decimal:
+        readings = {"whole": plain.replace(",", ""), "decimal": plain.replace(",", ".")}
+        raise InputError("comma_unclear", text=plain, **readings)
+    above, below = (float((part or "1").replace(",", ".")) for part in match.group(1, 2))
+    if below == 0:
+        raise InputError("zero_denominator", text=shown(text))
+    value = above / below / (100 if match[3] else 1)
+    if not abs(value) <= MAX_MAGNITUDE:
+        raise InputError("number_too_large", text=shown(text))
+    return value
+
+
+def read_matrix(text: str) -> list[list[float]]:
+    """Takes cells copied from a spreadsheet, and what NumPy, PyTorch, Python and MATLAB print."""
+    text = _PRINTOUT_WORDS.sub("", _plain(text).lstrip("\ufeff"))
+    if "..." in text:
+        raise InputError("printout_cut")
+    is_printout = "[" in text
+    # In a printout brackets end the rows, so a long row may wrap.
+    lines = re.split(r"[\];]", text.replace("[", " ")) if is_printout else text.splitlines()
+    lines = [line.strip(" ,\r\n\t" if is_printout else " \r") for line in lines]
+    lines = [line for line in lines if line.strip()]
+    separator = r"\s*,\s*|\s+" if is_printout else _separator(lines)
+    cells = [re.split(separator, line, maxsplit=MAX_PARAMETERS) for line in lines]
+    if not cells:
+        raise InputError("no_number", text="")
+    has_decimal_comma = any("," in c and not _THOUSANDS.fullmatch(c) for row in cells for c in row)
+    return [_row(row, r, len(cells[0]), has_decimal_comma) for r, row in enumerate(cells, 1)]
+
+
+def _separator(lines: list[str]) -> str:
+    text = "\n".join(lines)
+    if mark := next((mark for mark in "\t;" if mark in text), None):
+        return mark
+    # "0,5 0,25" has decimal commas; "0.5, 0.25" and "1,2" do not.
+    if re.search(r"[0-9] +[-+0-9]", text) and ", " not in text and "." not in text:
+        return r"\s+"
+    return r"\s*,\s*|\s+"
+
+
+def _row(cells: list[str], row: int, width: int, comma_is_decimal: bool) -> list[float]:
+    if len(cells) != width:
+        raise InputError("pasted_ragged", row=row, found=len(cells), first=width)
+    values = []
+    for column, cell in enumerate(cells, 1):
+        try:
+            values.append(read_number(cell.strip('"'), comma_is_decimal=comma_is_decimal))
+        except InputError as error:
+            if error.code not in ("not_a_number", "no_number"):
+                raise
+            raise InputError("pasted_cell", row=row, column=column, text=shown(cell)) from None
+    return values
+
+
+def _plain(text: str) -> str:
+    """Full-width digits and ½ become ASCII. Powers and mixed numbers would be misread, so stay."""
+    if re.search(r"[²³¹⁰-⁻]|[0-9] ?[¼-¾⅐-⅞]", text):
+        return text
+    return unicodedata.normalize("NFKC", text).translate(_SIGNS)

@@ -1,0 +1,111 @@
+"""What every API route shares: a bounded JSON body, a language, and refusals in that language."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
+from pydantic import TypeAdapter
+from pydantic_core import from_json
+from starlette.exceptions import HTTPException
+
+from backprop_explorer import limits
+from backprop_explorer.messages import CATALOGUES, InputError, Voice
+from backprop_explorer.teaching.validation import one_of, refusal_of, shown
+
+STATUSES = {"body_too_large": 413, "body_too_full": 413, "not_json": 400, "unknown_preset": 404}
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """`message` names the place and the mend. `where` is the path of the field at fault."""
+
+    message: str
+    code: str
+    where: list[str | int]
+
+
+class Route(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Any]:
+        handle: Callable[[Request], Awaitable[Response]] = super().get_route_handler()
+
+        async def handle_bounded(request: Request) -> Response:
+            _choose_language(request, request.query_params.get("lang", "en"))
+            if request.method == "POST":
+                request._body = await _bounded_body(request)
+            if self.body_field:
+                request = _with_json(request)
+            return await handle(request)
+
+        return handle_bounded
+
+
+def api_router(tag: str) -> APIRouter:
+    refused: dict[int | str, dict[str, Any]] = {"4XX": {"model": Refusal, "description": "Refused"}}
+    return APIRouter(prefix="/api", tags=[tag], route_class=Route, responses=refused)
+
+
+async def _voice(
+    request: Request, lang: Annotated[str, one_of(CATALOGUES), Query()] = "en"
+) -> Voice:
+    return Voice(request.state.lang)
+
+
+Say = Annotated[Voice, Depends(_voice)]
+
+
+async def refuse(request: Request, error: Exception) -> Response:
+    status, headers = 422, None
+    if isinstance(error, RequestValidationError):
+        error = refusal_of(error.errors())
+    elif isinstance(error, HTTPException):
+        status, headers = error.status_code, error.headers
+        error = InputError({404: "not_found", 405: "wrong_method"}.get(status, "invalid"))
+    assert isinstance(error, InputError)
+    say = Voice(getattr(request.state, "lang", "en"))
+    body = _REFUSAL.dump_json(Refusal(error.message(say), error.code, list(error.where)))
+    return Response(body, STATUSES.get(error.code, status), headers, "application/json")
+
+
+_REFUSAL = TypeAdapter(Refusal)
+
+
+def _choose_language(request: Request, lang: object) -> None:
+    if not isinstance(lang, str) or lang not in CATALOGUES:
+        raise InputError(
+            "unknown_language", ("lang",), name=shown(lang), known=", ".join(CATALOGUES)
+        )
+    request.state.lang = lang
+
+
+async def _bounded_body(request: Request) -> bytes:
+    too_large = InputError("body_too_large", limit=limits.MAX_BODY_BYTES // 2**20)
+    if int(request.headers.get("content-length", 0)) > limits.MAX_BODY_BYTES:
+        raise too_large
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limits.MAX_BODY_BYTES:
+            raise too_large
+    return bytes(body)
+
+
+def _with_json(request: Request) -> Request:
+    """The body is JSON whatever its Content-Type says, since `curl -d` says it is a form."""
+    body = request._body.removeprefix(b"\xef\xbb\xbf")
+    containers = body.count(b"[") + body.count(b"{")
+    if body.count(b",") > limits.MAX_BODY_VALUES or containers > limits.MAX_BODY_CONTAINERS:
+        raise InputError(
+            "body_too_full", values=limits.MAX_BODY_VALUES, lists=limits.MAX_BODY_CONTAINERS
+        )
+    try:
+        parsed = from_json(body)
+    except ValueError as error:
+        raise InputError("not_json", reason=str(error)) from None
+    if isinstance(parsed, dict) and "lang" in parsed:
+        _choose_language(request, parsed.pop("lang"))
+    as_json = Request({**request.scope, "headers": [(b"content-type", b"application/json")]})
+    as_json._body, as_json._json = body, parsed
+    return as_json

@@ -1,0 +1,40 @@
+"""The real command, in its own process, on a free port."""
+
+import re
+import subprocess
+import sys
+import time
+
+import httpx
+
+
+class Server:
+    def __init__(self, command=(sys.executable, "-m", "backprop_explorer"), **options):
+        self.command, self.options, self.port = command, options, 0
+
+    def start(self):
+        arguments = [*self.command, "--no-browser", "--port", str(self.port)]
+        self.process = subprocess.Popen(
+            arguments, stdout=subprocess.PIPE, text=True, **self.options
+        )
+        self.url, self.port = re.search(
+            r"(http://\S+:(\d+))/", self.process.stdout.readline()
+        ).groups()
+        for _ in range(300):
+            try:
+                httpx.get(f"{self.url}/api/health", trust_env=False).raise_for_status()
+                return self
+            except httpx.TransportError:
+                time.sleep(0.1)
+        raise TimeoutError("the server did not start")
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait(20)
+        self.process.stdout.close()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.stop()

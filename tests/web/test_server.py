@@ -1,0 +1,50 @@
+import re
+import subprocess
+import sys
+
+
+def operations(client):
+    paths = client.get("/openapi.json").json()["paths"]
+    return [
+        (path, method, spec) for path, methods in paths.items() for method, spec in methods.items()
+    ]
+
+
+def test_every_endpoint_is_typed_and_its_example_runs(client):
+    for path, method, spec in operations(client):
+        assert all(form["schema"] for form in spec["responses"]["200"]["content"].values()), path
+        for parameter in spec.get("parameters", []):
+            if parameter["in"] == "path":
+                path = path.replace(
+                    f"{{{parameter['name']}}}", parameter["examples"]["example"]["value"]
+                )
+        body = {}
+        if "requestBody" in spec:
+            ((kind, form),) = spec["requestBody"]["content"].items()
+            body = {
+                "json" if kind == "application/json" else "content": form["examples"]["example"][
+                    "value"
+                ]
+            }
+        response = client.request(method, path, **body)
+        assert response.status_code == 200, (path, response.text)
+
+
+def test_the_docs_need_no_other_host(client):
+    addresses = re.findall(r'(?:src|href)="([^"]+)"', client.get("/docs").text)
+    assert len(addresses) >= 2
+    assert all(a.startswith("/") and client.get(a).status_code == 200 for a in addresses)
+
+
+def test_the_pages_files_are_kept_for_good_and_the_page_is_not(client):
+    page = client.get("/")
+    script = client.get("/" + re.search(r'src="([^"]+)"', page.text)[1])
+    assert page.headers["cache-control"] == "no-cache"
+    assert "immutable" in script.headers["cache-control"]
+
+
+def test_a_busy_port_gets_a_clear_message(server):
+    command = [sys.executable, "-m", "backprop_explorer", "--no-browser", "--port", server.port]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=30)
+    assert result.returncode == 1
+    assert result.stderr.startswith(f"Port {server.port} is in use.")
