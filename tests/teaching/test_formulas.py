@@ -97,7 +97,8 @@ def test_every_formula_renders_in_katex():
     script = """
         const strict = (code) => (code === "htmlExtension" ? "ignore" : "error");
         const formulas = JSON.parse(require("fs").readFileSync(0));
-        for (const formula of formulas) require("katex").renderToString(formula, {trust: true, strict});
+        const katex = require("katex");
+        for (const formula of formulas) katex.renderToString(formula, {trust: true, strict});
         console.log(formulas.length);
     """
     lines = sorted(formulas - {None})

@@ -144,7 +144,9 @@ def report(request: TraceRequest, say: Voice) -> TraceReport:
         others = (_layer(trace, l, sample, windows, findings[l]) for l in trace.network.layers)
         whole = replace(whole, layers=[first, *others])
     if "timeline" in include:
-        whole = replace(whole, timeline=timeline(pen, sample, say, by_unit=request.by == "unit"))
+        firsts = [window.start for window in windows]
+        steps = timeline(pen, sample, say, firsts, by_unit=request.by == "unit")
+        whole = replace(whole, timeline=steps)
     if "network" in include:
         whole = replace(
             whole, network=Layers.of(trace.after.network), state=request.state_after(trace)

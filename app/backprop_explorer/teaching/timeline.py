@@ -58,6 +58,7 @@ class Step:
     title: str
     sentence: str
     formula: list[str]
+    notation: str
     numbers: list[str]
     more: int
     matrices: list[Equation]
@@ -91,16 +92,19 @@ def places(network: Network, *, by_unit: bool) -> Iterator[Place]:
     yield Place("result", network.depth)
 
 
-def timeline(pen: Pen, sample: int, say: Voice, *, by_unit: bool) -> list[Step]:
+def timeline(pen: Pen, sample: int, say: Voice, firsts: list[int], *, by_unit: bool) -> list[Step]:
+    """`firsts` has the unit of each layer at which a step's lines start."""
     narrator = Narrator(pen.trace, sample, pen.digits, say)
-    return [_step(pen, place, narrator) for place in places(pen.trace.network, by_unit=by_unit)]
+    return [
+        _step(pen, place, narrator, firsts) for place in places(pen.trace.network, by_unit=by_unit)
+    ]
 
 
-def _step(pen: Pen, place: Place, narrator: Narrator) -> Step:
+def _step(pen: Pen, place: Place, narrator: Narrator, firsts: list[int]) -> Step:
     kind, l, k = place
     if PHASES[kind] == "update":
         pen = replace(pen, digits=narrator.update_digits)
-    results, count = _results(pen, place, narrator.sample)
+    results, count = _results(pen, place, narrator.sample, firsts)
     lines = [
         gathered(pen, *q.at) if kind == "gather" else worked(pen, q)
         for q in islice(results, count if k is not None and count <= WIDEST_BY_UNIT else MOST_LINES)
@@ -114,6 +118,7 @@ def _step(pen: Pen, place: Place, narrator: Narrator) -> Step:
         title=narrator.title(kind, l, k),
         sentence=narrator.sentence(kind, l, k),
         formula=unit_rule(pen.trace, kind, l),
+        notation=narrator.say(f"step.{kind}.notation"),
         numbers=lines,
         more=count - len(lines),
         matrices=matrix_equations(pen.trace, kind, l),
@@ -124,11 +129,13 @@ def _step(pen: Pen, place: Place, narrator: Narrator) -> Step:
     )
 
 
-def _results(pen: Pen, place: Place, s: int) -> tuple[Iterator[Quantity], int]:
+def _results(pen: Pen, place: Place, s: int, firsts: list[int]) -> tuple[Iterator[Quantity], int]:
     """The numbers that a step works out, and how many they are."""
     (kind, l, unit), trace = place, pen.trace
-    units = range(trace.network.sizes[l]) if unit is None else [unit]
-    earlier = range(trace.network.sizes[l - 1])
+    earlier, units = (
+        [*range(firsts[i], trace.network.sizes[i]), *range(firsts[i])] for i in (l - 1, l)
+    )
+    units = units if unit is None else [unit]
     if kind in ("loss", "result"):
         each, mean = ("losses", "loss") if kind == "loss" else ("new_losses", "loss_after")
         losses = [Q(each, s)] * (trace.samples > 1) + [Q(mean)]
@@ -139,9 +146,9 @@ def _results(pen: Pen, place: Place, s: int) -> tuple[Iterator[Quantity], int]:
         return (Q("flows", l, k, j, s) for k in units for j in earlier), len(units) * len(earlier)
     if kind in ("gradient", "update"):
         weight, bias = ("dw", "db") if kind == "gradient" else ("new_weights", "new_biases")
-        columns = range(len(earlier) + trace.method.train_biases)
+        columns = [*earlier, *[None] * trace.method.train_biases]
         results = (
-            Q(weight, l, k, j) if j in earlier else Q(bias, l, k) for k in units for j in columns
+            Q(bias, l, k) if j is None else Q(weight, l, k, j) for k in units for j in columns
         )
         return results, len(units) * len(columns)
     what = {"inputs": "a", "sum": "z", "activate": "a", "error": "error", "delta": "dz"}[kind]

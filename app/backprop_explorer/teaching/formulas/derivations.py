@@ -1,5 +1,6 @@
 """How each number of a trace comes from earlier ones: the right-hand side of its formula."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from string import Template
@@ -11,6 +12,8 @@ from backprop_explorer.engine.rules import cancels
 from backprop_explorer.engine.trace import Forward
 from backprop_explorer.teaching.formulas.pens import Pen, finished, times
 from backprop_explorer.teaching.formulas.quantities import Q, Quantity
+
+_LINK = re.compile(r"\\htmlData\{[^}]*\}")
 
 FAR = 5  # beyond this z, an activation is too near its limit for its few digits to be used again
 WIDEST_WRITTEN_DENOMINATOR = 3
@@ -37,7 +40,8 @@ def gathered(pen: Pen, l: int, j: int, s: int) -> str:
 
 
 def equation(*sides: str) -> str:
-    return " = ".join(dict.fromkeys(sides))
+    """A side that reads the same as the next is left out."""
+    return " = ".join({_LINK.sub("", side): side for side in sides}.values())
 
 
 def _fill(template: str, pen: Pen, **parts: Quantity | Callable[[], object]) -> str:
@@ -128,7 +132,7 @@ def _mean(pen: Pen, parts: Array, part: Callable[[int], str]) -> str:
 
 def _carried(pen: Pen, l: int, k: int, s: int) -> str:
     if pen.trace.method.rule.carries_dz:
-        return f"(-{pen(Q('dz', l, k, s))})"
+        return pen.negated(Q("dz", l, k, s))
     return pen(Q("error", l, k, s))
 
 

@@ -32,6 +32,12 @@ class Pen:
             return self.symbol(q)
         return self.linked(q, self.operand(value_of(self.trace, q)))
 
+    def negated(self, q: Quantity) -> str:
+        self.used[q] = None
+        if self.in_symbols:
+            return f"(-{self.symbol(q)})"
+        return self.linked(q, self.operand(-value_of(self.trace, q)))
+
     def symbol(self, q: Quantity) -> str:
         return self.linked(q, symbol_of(self.trace, q))
 

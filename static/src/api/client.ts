@@ -1,0 +1,57 @@
+/** Calls to the server. Addresses are relative, so the page works under any path prefix. */
+import type {
+  Choices,
+  Comparison,
+  Experiment,
+  Explanation,
+  Preset,
+  Schemas,
+  Trace,
+} from "../model/types";
+
+const PATIENCE_MS = 60_000;
+
+/** The server understood, and said no. The message is in the user's language. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly code: string,
+  ) {
+    super(message);
+  }
+}
+
+export class Unreachable extends Error {}
+
+export async function send(path: string, lang: string, body?: BodyInit): Promise<Response> {
+  const address = `api/${path}${path.includes("?") ? "&" : "?"}lang=${lang}`;
+  const options = { method: body ? "POST" : "GET", body, signal: AbortSignal.timeout(PATIENCE_MS) };
+  const response = await fetch(address, options).catch(() => null);
+  if (response?.ok) return response;
+  const refusal: Schemas["Refusal"] | null = await response?.json().catch(() => null);
+  throw refusal?.code ? new Refusal(refusal.message, refusal.code) : new Unreachable();
+}
+
+async function answer<T>(response: Promise<Response>): Promise<T> {
+  return (await response).json().catch(() => Promise.reject(new Unreachable()));
+}
+
+const get =
+  <T>(path: string) =>
+  (lang: string) =>
+    answer<T>(send(path, lang));
+
+const post =
+  <Body, T>(path: string) =>
+  (lang: string, body: Body) =>
+    answer<T>(send(path, lang, JSON.stringify(body)));
+
+export const api = {
+  choices: get<Choices>("choices"),
+  presets: get<Preset[]>("presets"),
+  trace: post<Schemas["TraceRequest"], Trace>("trace"),
+  edit: post<Schemas["EditRequest"], { experiment: Experiment; notes: string[] }>("edit"),
+  explain: post<Schemas["ExplainRequest"], Explanation>("explain"),
+  check: post<Schemas["CheckRequest"], Schemas["CheckReport"]>("gradient-check"),
+  compare: post<Schemas["CompareRequest"], Comparison>("compare"),
+};

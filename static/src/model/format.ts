@@ -1,0 +1,33 @@
+/** How a number is written. The server has the same rules; one table of cases tests both. */
+
+const NUDGE = 1 + 2 ** -49; // 0.3775 is stored just under itself, yet rounds up by hand
+
+export type Tone = "up" | "down" | "zero";
+
+/** With `digits` decimals, or more where fewer than `significant` figures would be left. */
+export function written(value: number, digits = 3, significant = 2): string {
+  if (value === 0) return "0";
+  const sign = value < 0 ? "−" : "";
+  const size = Math.abs(value);
+  if (size < 1e-4 || size >= 1e7) {
+    const figures = Math.max(significant, digits - 1);
+    const [mantissa, exponent] = Math.min(size * NUDGE, 1.7e308)
+      .toExponential(figures - 1)
+      .split("e");
+    return `${sign}${trimmed(mantissa)}e${Number(exponent)}`;
+  }
+  const magnitude = Math.floor(Math.log10(size * NUDGE));
+  const decimals = Math.max(digits - Math.max(0, magnitude - 1), significant - 1 - magnitude, 0);
+  const text = (size * NUDGE).toFixed(decimals);
+  const isExact = Math.abs(Number(text) - size) <= 1e-14 * size;
+  return sign + (isExact ? trimmed(text) : text);
+}
+
+export const signed = (value: number, digits = 3) =>
+  (value > 0 ? "+" : "") + written(value, digits);
+
+export const percent = (share: number) => `${written(100 * share, 0)}%`;
+
+export const toneOf = (value: number): Tone => (value > 0 ? "up" : value < 0 ? "down" : "zero");
+
+const trimmed = (text: string) => (text.includes(".") ? text.replace(/\.?0*$/, "") : text);

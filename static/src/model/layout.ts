@@ -1,0 +1,118 @@
+/** Where units and edges go, in pixels. More room gives each unit more detail. */
+import { clamp, mix, smooth } from "./maths";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+export interface Size {
+  width: number;
+  height: number;
+}
+export type Box = Point & Size; // around its centre
+export interface Curve {
+  from: Point;
+  to: Point;
+}
+
+export interface Layout extends Size {
+  font: number;
+  gap: number;
+  node: Size;
+  /** How many numbers fit inside a unit, and whether two more fit above and below it. */
+  lines: number;
+  hasPills: boolean;
+  corner: number;
+  targetX: number;
+  targetWidth: number;
+  top: number;
+  bottom: number;
+  x(l: number): number;
+  y(l: number, row: number): number;
+}
+
+export const HEAD = 50;
+export const FOOT = 84;
+const NARROWEST_GAP = 66;
+const LOWEST_PITCH = 25;
+
+export function layOut(shown: number[], room: Size, hasFoot: boolean, digits = 3): Layout {
+  const depth = shown.length - 1;
+  const rows = Math.max(...shown);
+  const extra = 8 * Math.max(0, digits - 3);
+  const foot = hasFoot ? FOOT : 4;
+  const width = Math.max(room.width, (NARROWEST_GAP + extra) * (depth + 1) + 24);
+  const height = Math.max(room.height, HEAD + foot + LOWEST_PITCH * rows);
+  const pitch = Math.min(250, (height - HEAD - foot) / rows);
+  const column = width / (depth + 1.2);
+
+  const font = clamp(
+    Math.floor(Math.min(column / 9.5, pitch / 3.1)),
+    11,
+    pitch > 170 && column > 220 ? 16 : 14,
+  );
+  const hasPills = pitch >= 7.4 * font && column >= 100;
+  const nodeWidth = Math.min(6.4 * font + extra, Math.max(0.5 * column, 4.7 * font + extra));
+  const nodeHeight = Math.min(6.4 * font, nodeWidth, hasPills ? pitch - 4.3 * font : pitch - 5);
+  const isRound = nodeHeight > 0.85 * nodeWidth;
+  const lines = clamp(Math.floor((nodeHeight - (isRound ? 22 : 5)) / (1.18 * font)), 1, 3);
+
+  const margin = clamp(column / 12, 3, 28);
+  const targetWidth = (column < 100 ? 2.6 : 3.9) * font + extra;
+  const gap = Math.min(520, (width - 2 * margin - nodeWidth - targetWidth) / depth);
+  const left = (width - depth * gap - targetWidth) / 2;
+  const middle = (HEAD + height - foot) / 2;
+  return {
+    width,
+    height,
+    font,
+    gap,
+    node: { width: nodeWidth, height: nodeHeight },
+    lines,
+    hasPills,
+    corner: isRound || lines === 1 ? nodeHeight / 2 : Math.min(16, nodeHeight / 3),
+    targetWidth,
+    top: Math.max(HEAD, middle - (pitch * rows) / 2),
+    targetX: left + depth * gap + (nodeWidth + targetWidth) / 2 + margin / 3,
+    bottom: height - foot,
+    x: (l) => left + l * gap,
+    // A short layer spreads out a little, which leaves its edges room for labels.
+    y: (l, row) =>
+      middle + (row - (shown[l] - 1) / 2) * Math.min(1.35 * pitch, (pitch * rows) / shown[l]),
+  };
+}
+
+/** The edge into `row` of layer l. `offsets` move its two ends down, to stack ribbons. */
+export function curveOf(
+  layout: Layout,
+  l: number,
+  row: number,
+  earlier: number,
+  offsets = [0, 0],
+): Curve {
+  const reach = layout.node.width / 2 - 8; // the ends hide under the units
+  return {
+    from: { x: layout.x(l - 1) + reach, y: layout.y(l - 1, earlier) + offsets[0] },
+    to: { x: layout.x(l) - reach, y: layout.y(l, row) + offsets[1] },
+  };
+}
+
+export const pointOn = ({ from, to }: Curve, t: number): Point => ({
+  x: mix(from.x, to.x, t),
+  y: mix(from.y, to.y, smooth(t)),
+});
+
+export function pathOf({ from, to }: Curve): string {
+  const [near, far] = [1 / 3, 2 / 3].map((part) => mix(from.x, to.x, part).toFixed(1));
+  const [x0, y0, x1, y1] = [from.x, from.y, to.x, to.y].map((value) => value.toFixed(1));
+  return `M${x0} ${y0}C${near} ${y0} ${far} ${y1} ${x1} ${y1}`;
+}
+
+/** An estimate from above, for Inter's tabular figures and for Hangul. */
+export function textWidth(text: string, font: number): number {
+  let ems = 0;
+  for (const letter of text) {
+    ems += " .·".includes(letter) ? 0.3 : /[%→가-힣]/.test(letter) ? 1.02 : 0.66;
+  }
+  return ems * font;
+}

@@ -1,0 +1,47 @@
+/** The server's name for each number: `dw:2:0:1` is layers[2].dw[0][1]. */
+import type { Trace } from "./types";
+
+const OF_EDGE = ["weights", "products", "shares", "flows", "dw", "weight_changes", "new_weights"];
+const OF_BIAS = ["biases", "db", "bias_changes", "new_biases"];
+const PER_SAMPLE = ["products", "flows"];
+
+export interface Quantity {
+  what: string;
+  l: number;
+  k: number;
+  /** The earlier unit of an edge, or the sample of a unit's number. */
+  column: number;
+}
+
+export const isOfEdge = (what: string) => OF_EDGE.includes(what);
+export const isOfBias = (what: string) => OF_BIAS.includes(what);
+
+export function parse(id: string): Quantity {
+  const [what, l, k, column = 0] = id.split(":");
+  return { what, l: Number(l), k: Number(k), column: Number(column) };
+}
+
+export function idOf(trace: Trace, { what, l, k, column }: Quantity): string {
+  if (isOfBias(what)) return `${what}:${l}:${k}`;
+  return `${what}:${l}:${k}:${column}${PER_SAMPLE.includes(what) ? `:${trace.sample}` : ""}`;
+}
+
+export function numberAt(trace: Trace, { what, l, k, column }: Quantity): number {
+  if (what === "targets") return trace.targets[k][column];
+  const layer = trace.layers[l];
+  if (isOfBias(what)) return layer[what as "biases"][k];
+  if (!isOfEdge(what)) return layer[what as "a"][k][column];
+  return layer[what as "weights"][k - layer.first][column - trace.layers[l - 1].first];
+}
+
+/** What a number belongs to. All the numbers of one edge light up together. */
+export function subjectOf(id: string): string {
+  const { what, l, k, column } = parse(id);
+  return isOfEdge(what) ? `edge:${l}:${k}:${column}` : id;
+}
+
+export function isEditable(id: string, depth: number): boolean {
+  const { what, l } = parse(id);
+  if (what === "a" || what === "error") return l === (what === "a" ? 0 : depth);
+  return ["weights", "biases", "targets", "learning_rate"].includes(what);
+}

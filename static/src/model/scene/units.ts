@@ -1,0 +1,132 @@
+/** Each unit, with as many of its numbers as fit: the ones that this step needs come first. */
+import { signed, type Tone, toneOf, written } from "../format";
+import { type Box, textWidth } from "../layout";
+import { range, scaleOf } from "../maths";
+import { touchesUnit } from "../moment";
+import { idOf, numberAt } from "../quantity";
+import { type Context, derivativeName, type Pill, pillSize, type Text } from "./marks";
+
+export interface Unit extends Box {
+  l: number;
+  k: number;
+  id: string;
+  role: "subject" | "involved" | "idle";
+  tone: Tone;
+  strength: number;
+  hasFinding: boolean;
+  lines: Text[];
+  pills: Pill[];
+  target: Text | null;
+}
+
+const READING_ORDER = ["z", "a", "new_a", "error", "dz"];
+const LETTERS: Record<string, string> = {
+  error: "e",
+  biases: "b",
+  new_biases: "b",
+  new_a: "a",
+  targets: "",
+};
+
+export function unitsOf(context: Context): Unit[] {
+  const { trace, layout, depth, step, age } = context;
+  return trace.layers.flatMap((layer, l) => {
+    const scale = Math.max(1, scaleOf(layer.a.map((row) => row[trace.sample])));
+    return range(layer.shown).map((row): Unit => {
+      const k = layer.first + row;
+      const box = { x: layout.x(l), y: layout.y(l, row), ...layout.node };
+      const role = roleOf(context, l, k);
+      const known = byImportance(context, l).filter((what) => age({ what, l, k }) >= 0);
+      const inside = known
+        .filter((what) => !(layout.hasPills && what === "error"))
+        .slice(0, layout.lines);
+      const a = known.includes("a") && step.phase === "forward" ? layer.a[k][trace.sample] : 0;
+      return {
+        ...box,
+        l,
+        k,
+        id: idOf(trace, { what: inside[0] ?? "z", l, k, column: trace.sample }),
+        role,
+        tone: toneOf(a),
+        strength: Math.abs(a) / scale,
+        hasFinding:
+          step.phase === "backward" && trace.findings.some((f) => f.layer === l && f.unit === k),
+        lines: READING_ORDER.filter((what) => inside.includes(what)).map((what) =>
+          fitted(context, textOf(context, what, l, k)),
+        ),
+        pills: layout.hasPills ? pillsOf(context, box, l, k, role !== "idle") : [],
+        target: l === depth ? textOf(context, "targets", l, k) : null,
+      };
+    });
+  });
+}
+
+function roleOf({ step, depth }: Context, l: number, k: number): Unit["role"] {
+  if (step.kind === "result") return l === depth ? "subject" : "involved";
+  if (step.kind === "inputs") return l === 0 ? "subject" : "involved";
+  if (step.kind === "gather")
+    return l === step.layer - 1 ? "subject" : l === step.layer ? "involved" : "idle";
+  if (l === step.layer && touchesUnit(step, k)) return "subject";
+  return l === step.layer - 1 && ["sum", "split", "gradient", "update"].includes(step.kind)
+    ? "involved"
+    : "idle";
+}
+
+function byImportance({ step, trace, layout }: Context, l: number): string[] {
+  const isSource = step.kind === "gradient" && l === step.layer - 1;
+  if (l === 0)
+    return step.phase === "backward" && !isSource && step.layer === 1
+      ? ["error", "a"]
+      : ["a", "error"];
+  if (step.kind === "result") return ["new_a"];
+  if (step.phase === "forward" || step.kind === "loss" || isSource) return ["a", "z", "error"];
+  const carriesError = trace.rule !== "gradient" && ["split", "gather"].includes(step.kind);
+  const order = carriesError && l === step.layer ? ["error", "dz"] : ["dz", "error"];
+  return layout.hasPills && layout.lines > 1 ? ["a", ...order, "z"] : [...order, "a", "z"];
+}
+
+function textOf(context: Context, what: string, l: number, k: number): Text {
+  const { trace, layout, step, age } = context;
+  const quantity = { what, l, k, column: trace.sample };
+  const value = numberAt(trace, quantity);
+  const digits =
+    what.startsWith("new_") && step.phase === "update" ? trace.update_digits : context.digits;
+  const isLeading = ["a", "new_a", "targets"].includes(what);
+  const letter = what.startsWith("d") ? derivativeName(context, what, l) : (LETTERS[what] ?? what);
+  return {
+    id: idOf(trace, quantity),
+    prefix: l === 0 && what === "a" ? "" : letter,
+    text: what === "error" ? signed(value, digits) : written(value, digits),
+    tone: what === "error" ? toneOf(value) : isLeading ? "plain" : "quiet",
+    fresh: age(quantity) === 0,
+    font: isLeading || what === "error" ? layout.font : Math.max(11, layout.font - 2),
+  };
+}
+
+/** Inside a unit, a long number first shrinks a little and then loses its letter. */
+function fitted({ layout }: Context, line: Text): Text {
+  const room = layout.node.width - (layout.lines === 3 ? 0.36 * layout.corner : 0) - 6;
+  const fontFor = (words: string) =>
+    Math.min(line.font, room / textWidth(words.replace("~", ""), 1));
+  const font = fontFor(`${line.prefix} ${line.text}`);
+  return font >= 10 ? { ...line, font } : { ...line, prefix: "", font: fontFor(line.text) };
+}
+
+function pillsOf(context: Context, box: Box, l: number, k: number, active: boolean): Pill[] {
+  const { age, step, layout } = context;
+  const pill = (what: string, side: number): Pill => {
+    const text = textOf(context, what, l, k);
+    const y = box.y + side * (box.height / 2 + layout.font);
+    return { ...text, ...pillSize(text), x: box.x, y, active };
+  };
+  const isUpdated = age({ what: "new_biases", l, k }) >= 0;
+  const bias = isUpdated
+    ? "new_biases"
+    : step.kind === "gradient" && step.layer === l
+      ? "db"
+      : "biases";
+  return [
+    ...(age({ what: "error", l, k }) >= 0 ? [pill("error", -1)] : []),
+    ...(l ? [pill(bias, 1)] : []),
+  ];
+}

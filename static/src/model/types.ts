@@ -1,0 +1,27 @@
+/** The API's shapes. `scripts/check` generates the schema from the server's own. */
+import type { components } from "../api/schema";
+
+export type Schemas = components["schemas"];
+export type Experiment = Required<Schemas["Experiment"]>;
+export type Layer = Schemas["LayerReport"];
+/** Layer 0 has only `a`, `error` and its window. */
+export type Trace = Omit<Schemas["TraceReport"], "layers"> & { layers: Layer[] };
+export type Step = Schemas["Step"];
+export type Equation = Schemas["Equation"];
+export type Operand = Schemas["Operand"];
+export type Edit = Schemas["EditRequest"]["edit"];
+export type Explanation = Schemas["Explanation"];
+export type Comparison = Schemas["Comparison"];
+export type Preset = Schemas["Preset"];
+export type Rule = Experiment["rule"];
+export type Activation = NonNullable<Schemas["Layer"]["activation"]>;
+export type Initialiser = NonNullable<Schemas["Recipe"]["initialiser"]>;
+
+export interface Choices {
+  activations: Activation[];
+  hidden_activations: Activation[];
+  losses: Experiment["loss"][];
+  rules: Rule[];
+  initialisers: Initialiser[];
+  optimizers: Experiment["optimizer"][];
+}

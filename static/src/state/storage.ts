@@ -1,0 +1,36 @@
+/** Work kept across reloads. Each tab has its own, and a new tab starts from the latest. */
+import { createStore, delMany, get, keys, set } from "idb-keyval";
+import { t } from "./preferences";
+import { notice } from "./status";
+
+const KEPT_TABS = 12;
+const store = createStore("backprop-explorer-1", "work");
+
+function tabName(): string {
+  sessionStorage.tab ??= `${Date.now()}`;
+  return sessionStorage.tab;
+}
+
+export async function load<T>(part: string): Promise<T | undefined> {
+  try {
+    return (
+      (await get(`${part}:${tabName()}`, store)) ??
+      (await get((await get<string>(part, store)) ?? "", store))
+    );
+  } catch {
+    return undefined; // nothing is stored yet, or the browser denies storage
+  }
+}
+
+export async function save(part: string, value: unknown) {
+  try {
+    const key = `${part}:${tabName()}`;
+    await Promise.all([set(key, value, store), set(part, key, store)]);
+    const others = (await keys<string>(store)).filter(
+      (other) => other.startsWith(`${part}:`) && other !== key,
+    );
+    await delMany(others.toSorted().slice(0, -KEPT_TABS), store);
+  } catch {
+    if (!notice.peek()) notice.value = { text: t("ui.not_saved"), isFailure: true };
+  }
+}

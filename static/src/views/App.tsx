@@ -1,0 +1,95 @@
+import { useEffect } from "preact/hooks";
+import { CATALOGUES, type Language } from "../model/messages";
+import { moment, pause } from "../state/player";
+import { language, t } from "../state/preferences";
+import { isChecking } from "../state/questions";
+import { PAGES, page } from "../state/route";
+import { start, startFailure } from "../state/session";
+import { notice, waits } from "../state/status";
+import { work } from "../state/workspace";
+import { IconButton } from "./common/controls";
+import { Compare } from "./compare/Compare";
+import { GradientCheck } from "./stepper/GradientCheck";
+import { Stepper } from "./stepper/Stepper";
+
+const NOTICE_MS = 7000;
+
+export function App() {
+  return (
+    <>
+      <Header />
+      <Page />
+      <Waiting />
+      <Notice />
+    </>
+  );
+}
+
+function Header() {
+  const others = (Object.keys(CATALOGUES) as Language[]).filter((code) => code !== language.value);
+  return (
+    <header class="masthead">
+      <h1>Backprop Explorer</h1>
+      <nav>
+        {PAGES.map((name) => (
+          <a key={name} href={`#${name}`} aria-current={name === page.value && "page"}>
+            {t(`ui.page.${name}`)}
+          </a>
+        ))}
+      </nav>
+      <div class="tools">
+        {others.map((code) => (
+          <button type="button" key={code} lang={code} onClick={() => (language.value = code)}>
+            {CATALOGUES[code]["ui.language"]}
+          </button>
+        ))}
+      </div>
+    </header>
+  );
+}
+
+function Page() {
+  useEffect(pause, [page.value]);
+  if (!moment.value || !work.value) {
+    return (
+      <main class="blank">
+        <p>{startFailure.value ?? t("ui.working")}</p>
+        {startFailure.value && (
+          <button type="button" onClick={start}>
+            {t("ui.retry")}
+          </button>
+        )}
+      </main>
+    );
+  }
+  const View = { step: Stepper, compare: Compare }[page.value];
+  return (
+    <>
+      <View moment={moment.value} work={work.value} />
+      {isChecking.value && <GradientCheck moment={moment.value} />}
+    </>
+  );
+}
+
+const Waiting = () =>
+  waits.value > 0 ? <div class="waiting" role="progressbar" aria-label={t("ui.working")} /> : null;
+
+function Notice() {
+  const shown = notice.value;
+  const dismiss = () => (notice.value = null);
+  useEffect(() => {
+    if (!shown || shown.isFailure) return;
+    const timer = setTimeout(dismiss, NOTICE_MS);
+    return () => clearTimeout(timer);
+  }, [shown]);
+  return (
+    <div role={shown?.isFailure ? "alert" : "status"}>
+      {shown && (
+        <div class="notice">
+          {shown.text}
+          <IconButton icon="close" label={t("ui.close")} onClick={dismiss} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,70 @@
+import { written } from "../../model/format";
+import type { Moment } from "../../model/moment";
+import { inspect } from "../../state/pointer";
+import { digits, t } from "../../state/preferences";
+import { gradientCheck, isChecking } from "../../state/questions";
+import { Note } from "../common/controls";
+import { Dialog } from "../common/Dialog";
+import { quantityName } from "../common/names";
+
+const MOST_ROWS = 250;
+
+export function GradientCheck({ moment: { depth } }: { moment: Moment }) {
+  const report = gradientCheck.value;
+  const close = () => (isChecking.value = false);
+  const checks =
+    report?.checks.toSorted(
+      (a, b) => Number(a.verdict === "agrees") - Number(b.verdict === "agrees"),
+    ) ?? [];
+  return (
+    <Dialog title={t("ui.check")} onClose={close}>
+      <p class="sentence">{t("ui.check.about")}</p>
+      <p role="status">
+        <b>{report?.message ?? t("ui.working")}</b>
+      </p>
+      {[...new Map(checks.map((check) => [check.message, check.verdict]))].map(
+        ([message, verdict]) => (
+          <Note key={message} icon={verdict === "agrees" ? "check" : "alert"}>
+            {t(`verdict.${verdict}`)}: {message}
+          </Note>
+        ),
+      )}
+      <div class="table">
+        <table>
+          <thead>
+            <tr>
+              <th>{t("ui.check.parameter")}</th>
+              <th>{t("ui.check.rule")}</th>
+              <th>{t("ui.check.difference")}</th>
+              <th>{t("ui.check.verdict")}</th>
+            </tr>
+          </thead>
+          <tbody>
+            {checks.slice(0, MOST_ROWS).map(({ quantity, value, finite_difference, verdict }) => (
+              <tr key={quantity}>
+                <th>
+                  <button
+                    type="button"
+                    class="link"
+                    onClick={() => {
+                      close();
+                      inspect([quantity]);
+                    }}
+                  >
+                    {quantityName(quantity.replace("dw", "weights").replace("db", "biases"), depth)}
+                  </button>
+                </th>
+                <td>{written(value, digits.value, 6)}</td>
+                <td>{written(finite_difference, digits.value, 6)}</td>
+                <td>{t(`verdict.${verdict}`)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {checks.length > MOST_ROWS && (
+        <p class="hint">{t("ui.check.more", { count: checks.length - MOST_ROWS })}</p>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,65 @@
+import type { ComponentChildren } from "preact";
+import { type Moment, touchesUnit } from "../../model/moment";
+import { view } from "../../state/player";
+import { t } from "../../state/preferences";
+import { ActivationPlot } from "../common/CurvePlot";
+import { Note } from "../common/controls";
+import { Formulas } from "../common/Tex";
+import { cellsAcross, Matrices } from "./Matrices";
+
+const MOST_CELLS_ACROSS = 7;
+const MOST_FINDINGS = 3;
+
+export function StepPanel({ moment, children }: { moment: Moment; children?: ComponentChildren }) {
+  const { trace, step, index } = moment;
+  const findings = trace.findings.filter(
+    (f) => step.kind === "split" && f.layer === step.layer && touchesUnit(step, f.unit),
+  );
+  const equations = step.matrices.filter((equation) => equation.operands.length > 1);
+  const hasRoom =
+    view.value !== "matrices" &&
+    equations.every((equation) => cellsAcross(moment, equation) <= MOST_CELLS_ACROSS);
+  return (
+    <>
+      <header>
+        <p class="kicker">
+          {t(`phase.${step.phase}`)} ·{" "}
+          {t("ui.step_of", { step: index + 1, steps: trace.timeline.length })}
+        </p>
+        <h2>{step.title}</h2>
+        <p class="sentence">{step.sentence}</p>
+      </header>
+      {step.check && (
+        <Note icon={step.check.conserved ? "check" : undefined}>{step.check.message}</Note>
+      )}
+      {findings.slice(0, MOST_FINDINGS).map(({ message }) => (
+        <Note key={message} icon="alert">
+          {message}
+        </Note>
+      ))}
+      {findings.length > MOST_FINDINGS && (
+        <p class="hint">{t("ui.more_findings", { count: findings.length - MOST_FINDINGS })}</p>
+      )}
+      {children}
+      <div>
+        <Formulas title={t("ui.rule")} lines={step.formula} />
+        <p class="hint">{step.notation}</p>
+      </div>
+      <Formulas title={t("ui.with_numbers")} lines={step.numbers} />
+      {step.more > 0 && <p class="hint">{t("ui.more_lines", { count: step.more })}</p>}
+      {step.curve && <ActivationPlot curve={step.curve} />}
+      {equations.length > 0 && !step.curve && (
+        <div>
+          <h3>{t("ui.as_matrices")}</h3>
+          {equations.map((equation) =>
+            hasRoom ? (
+              <Matrices key={equation.formula} moment={moment} equation={equation} />
+            ) : (
+              <Formulas key={equation.formula} lines={[equation.formula]} />
+            ),
+          )}
+        </div>
+      )}
+    </>
+  );
+}
