@@ -26,6 +26,17 @@ FRAME_TIMES = """(seconds) => new Promise((done) => {
     : requestAnimationFrame(note);
   requestAnimationFrame(note);
 })"""
+TRAINING_RATES = """async (seconds) => {
+  const epochs = () => document.querySelector(".scrubber input").max / 25;
+  const { putImageData } = CanvasRenderingContext2D.prototype;
+  let [pictures, first, start] = [0, epochs(), performance.now()];
+  CanvasRenderingContext2D.prototype.putImageData = function (...args) {
+    if (this.canvas.closest(".surface")) pictures++;
+    putImageData.apply(this, args);
+  };
+  await new Promise((done) => setTimeout(done, 1000 * seconds));
+  return [epochs() - first, pictures].map((count) => 1000 * count / (performance.now() - start));
+}"""
 FIRST_PICTURE = """new MutationObserver(() => {
   if (document.querySelector(".unit")) window.shownAt ??= performance.now();
 }).observe(document, { childList: true, subtree: true })"""
@@ -47,6 +58,7 @@ def cold_load(browser, url):
 
 
 def edit(explorer, value):
+    explorer.page.keyboard.press("Escape")
     explorer.number("a:0:0:0").click()
     explorer.page.locator(".in-place input").fill(value)
     explorer.settle()
@@ -78,6 +90,22 @@ def frames(explorer, by, slowdown):
     return f"{rate:.0f} frames a second, 95% within {slow:.1f} ms"
 
 
+def flat_out(browser, url, hidden):
+    explorer = Explorer(browser, f"{url}/#train")
+    page = explorer.page
+    page.get_by_role("slider", name="Test split").fill("5")  # half of 500 points
+    for _ in hidden[2:]:
+        explorer.press("Add a layer")
+    for l, units in enumerate(hidden, 1):
+        explorer.type(page.get_by_label(f"Layer {l}: Units"), str(units))
+    assert "250 training samples" in page.inner_text(".set-up")
+    explorer.choose("Speed", "Flat out")
+    explorer.press("Run")
+    epochs, pictures = page.evaluate(TRAINING_RATES, 10)
+    explorer.context.close()
+    return f"{epochs:.0f} epochs and {pictures:.0f} pictures a second"
+
+
 def main():
     with Server() as server, sync_playwright() as playwright:
         browser = launch(playwright)
@@ -95,6 +123,9 @@ def main():
                 print(
                     f"Playing 5-6-6-8-4, {by}, CPU ÷ {slowdown}: {frames(explorer, by, slowdown)}"
                 )
+        explorer.context.close()
+        for hidden in ([4, 2], [8] * 6):
+            print(f"Flat out, hidden layers {hidden}: {flat_out(browser, server.url, hidden)}")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,9 @@ MAX_PASTED_LETTERS = 5_000_000
 MAX_MAGNITUDE = 1e100  # sums and squares of numbers below this cannot overflow
 MAX_PASS_VALUES = 2_000_000  # units × samples held in one pass
 MAX_PASS_WORK = 2_000_000_000  # parameters × samples in one pass
+MAX_EVALUATION_WORK = 20_000_000_000  # parameters × samples in the whole data
+MAX_SLICE_COST = 200_000  # of one call to train or race, in the units of pass_cost
+MAX_RACE_EPOCH_COST = 3_000_000
 MAX_ANSWER_NUMBERS = 2_500_000
 MAX_BODY_BYTES = 48 * 2**20
 MAX_BODY_VALUES = 2_500_000
@@ -24,11 +27,13 @@ def count_parameters(sizes: Sequence[int]) -> int:
     return sum((inputs + 1) * units for inputs, units in pairwise(sizes))
 
 
-def pass_cost(sizes: Sequence[int], samples: int) -> float:
+def pass_cost(sizes: Sequence[int], samples: int, stack: int = 1) -> float:
     """Roughly the microseconds of one forward and backward pass. A formula and not a clock, so
     that equal requests get equal answers."""
-    calls, elementwise = 4 + 6 * (len(sizes) - 1), 0.012 * sum(sizes) * samples
-    return calls + elementwise + count_parameters(sizes) * (0.002 + 0.00015 * samples)
+    arithmetic = 0.012 * sum(sizes) * samples + count_parameters(sizes) * (
+        0.002 + 0.00015 * samples
+    )
+    return 4 + 6 * (len(sizes) - 1) + stack * arithmetic
 
 
 def check_network(sizes: Sequence[int]) -> None:
@@ -52,3 +57,18 @@ def check_batch(sizes: Sequence[int], samples: int) -> None:
 def check_answer(numbers: int) -> None:
     if numbers > MAX_ANSWER_NUMBERS:
         raise InputError("answer_too_large", (), count=numbers, limit=MAX_ANSWER_NUMBERS)
+
+
+def check_evaluation(sizes: Sequence[int], samples: int) -> None:
+    most = min(MAX_EVALUATION_WORK // count_parameters(sizes), 100 * MAX_PASS_VALUES // sum(sizes))
+    if samples > most:
+        raise InputError("data_too_large", ("data",), count=samples, limit=most)
+
+
+def check_race(shapes: Sequence[Sequence[int]], seeds: int, batch: int, epoch_cost: float) -> None:
+    parameters = seeds * sum(map(count_parameters, shapes))
+    is_held = parameters <= MAX_PARAMETERS and all(
+        seeds * batch <= largest_batch(s) for s in shapes
+    )
+    if not is_held or epoch_cost > MAX_RACE_EPOCH_COST:
+        raise InputError("race_too_large")

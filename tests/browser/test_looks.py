@@ -65,6 +65,9 @@ def screens(explorer):
     for link in page.locator("nav a").all()[1:]:
         link.click()
         yield
+        for button in page.locator(".method .segmented button").all()[1:]:
+            button.click()
+            yield
 
 
 def test_a_phone_never_scrolls_sideways(visit):

@@ -12,7 +12,7 @@ def assert_shows_the_apis_numbers(shown, trace):
             trace["targets"] if what == "targets" else trace["layers"][int(layer)][what]
         )
         value = matrix[tuple(map(int, index[: matrix.ndim]))]
-        assert text.split(" · ")[0].lstrip("+") == written(value), quantity
+        assert text.split(" (")[0].lstrip("+") == written(value), quantity
 
 
 def test_a_whole_pass_plays_and_rewinds_with_the_apis_numbers(explorer, api, server):

@@ -47,7 +47,7 @@ def test_ways_to_paste_a_matrix(text):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("1\t2\n3", "Row 2 has 1 numbers"),
+        ("1\t2\n3", "Row 2 has length 1"),
         ("1\t\t2", "Row 1, column 2"),
         ("w1\tw2\n1\t2", "Row 1, column 1 holds “w1”"),
         (str(np.zeros((100, 100))), "shortened"),

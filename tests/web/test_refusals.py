@@ -25,7 +25,7 @@ def refusal(client, content, status=422, path="/api/trace"):
         ("0.15", '"1_0"', "must be a number"),
         ("0.15", "null", "must be a number"),
         ("0.15", "9" * 400, "weights[0][0] must be"),
-        ("0.25, 0.3", "0.25", "row 2 has 1 numbers, but row 1 has 2"),
+        ("0.25, 0.3", "0.25", "row 2 has length 1, but row 1 has length 2"),
         (
             "[[0.4, 0.45], [0.5, 0.55]]",
             "[[1, 2, 3], [1, 2, 3]]",

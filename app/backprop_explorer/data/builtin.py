@@ -51,6 +51,8 @@ class Builtin:
     make: Callable[[Options], Dataset]
     options: tuple[Option, ...]  # the ones that change it
     suggestion: Suggestion
+    features: tuple[str, ...] = ()
+    credit: str | None = None
 
 
 def _gate(truth: Callable[[Array], object], options: Options, bits: int | None = 2) -> Dataset:
@@ -79,12 +81,15 @@ def _on_plane(places: Array, targets: Array, task: Task, options: Options) -> Da
     return Dataset(samples.take(train), samples.take(test), task, names, plane=plane)
 
 
-def _shape(shape: shapes.Shape, task: Task, suggestion: Suggestion) -> Builtin:
+def _shape(shape: shapes.Shape, task: Task, suggestion: Suggestion, dimensions: int = 2) -> Builtin:
     def make(options: Options) -> Dataset:
         random = np.random.default_rng(options.seed)
         return _on_plane(*shape(random, options.size, options.noise), task, options)
 
-    return Builtin(make, ("size", "noise", "seed", "test_fraction", "features"), suggestion)
+    features = tuple(name for name in shapes.FEATURES if dimensions == 2 or "x2" not in name)
+    return Builtin(
+        make, ("size", "noise", "seed", "test_fraction", "features"), suggestion, features
+    )
 
 
 def _drawn(options: Options) -> Dataset:
@@ -121,6 +126,7 @@ def _digits(side: int, options: Options) -> Dataset:
 
 _GATE = Suggestion(learning_rate=0.5, batch_size=None)
 _CURVED = Suggestion((8, 8), optimizer="adam", learning_rate=0.01)
+_DIGITS = "E. Alpaydin and C. Kaynak (1998), UCI Machine Learning Repository, CC BY 4.0"
 _SPLIT: tuple[Option, ...] = ("seed", "test_fraction")
 
 BUILTINS = {
@@ -129,18 +135,27 @@ BUILTINS = {
     "spirals": _shape(shapes.spirals, "binary", _CURVED),
     "blobs": _shape(shapes.blobs, "binary", Suggestion((2,))),
     "quadrants": _shape(shapes.quadrants, "binary", Suggestion((6,))),
-    "drawn": Builtin(_drawn, ("points", "features"), _CURVED),
+    "drawn": Builtin(_drawn, ("points", "features"), _CURVED, tuple(shapes.FEATURES)),
     "and": Builtin(partial(_gate, np.all), (), replace(_GATE, hidden=())),
     "or": Builtin(partial(_gate, np.any), (), replace(_GATE, hidden=())),
     "nand": Builtin(partial(_gate, lambda bits: not bits.all()), (), replace(_GATE, hidden=())),
     "xor": Builtin(partial(_gate, _odd), (), _GATE),
     "parity": Builtin(partial(_gate, _odd, bits=None), ("bits",), _CURVED),
-    "wave": _shape(shapes.wave, "regression", Suggestion(learning_rate=0.05)),
+    "wave": _shape(shapes.wave, "regression", Suggestion(learning_rate=0.05), dimensions=1),
     "slope": _shape(shapes.slope, "regression", Suggestion((2,), learning_rate=0.03)),
     "hills": _shape(shapes.hills, "regression", _CURVED),
-    "iris": Builtin(_iris, _SPLIT, Suggestion((6,), learning_rate=0.05)),
-    "digits": Builtin(partial(_digits, 8), _SPLIT, Suggestion((32,), "relu", "sgd", 0.2, 32)),
-    "digits_28": Builtin(partial(_digits, 28), _SPLIT, Suggestion((32,), "relu", "sgd", 0.05, 32)),
+    "iris": Builtin(
+        _iris,
+        _SPLIT,
+        Suggestion((6,), learning_rate=0.05),
+        credit="R. A. Fisher (1936), measured by Edgar Anderson",
+    ),
+    "digits": Builtin(
+        partial(_digits, 8), _SPLIT, Suggestion((32,), "relu", "sgd", 0.2, 32), credit=_DIGITS
+    ),
+    "digits_28": Builtin(
+        partial(_digits, 28), _SPLIT, Suggestion((32,), "relu", "sgd", 0.05, 32), credit=_DIGITS
+    ),
 }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -22,6 +23,16 @@ class Samples:
 
     def take(self, rows: Rows) -> "Samples":
         return Samples(self.inputs[rows], self.targets[rows])
+
+    def spread(self, most: int) -> "Samples":
+        """All the samples, or `most` from all over the set."""
+        return self if len(self) <= most else self.take(spread_rows(len(self), most))
+
+
+@lru_cache(maxsize=32)
+def spread_rows(count: int, most: int) -> Rows:
+    # Drawn and not strided: where classes take turns, a stride could see only one.
+    return np.sort(np.random.default_rng(0).permutation(count)[:most])
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,10 @@ class Batches:
     size: int
     seed: int
 
+    @property
+    def per_epoch(self) -> int:
+        return self.left_in_epoch(Position())
+
     def order(self, epoch: int) -> Rows:
         """The epoch's shuffle. A full batch keeps the data's own order."""
         if self.size >= self.samples:
@@ -37,8 +41,8 @@ class Batches:
         left = self.left_in_epoch(position)
         if steps < left:
             return Position(position.step + steps, position.epoch, position.row + steps * self.size)
-        epochs, rest = divmod(steps - left, self.left_in_epoch(Position()))
+        epochs, rest = divmod(steps - left, self.per_epoch)
         return Position(position.step + steps, position.epoch + 1 + epochs, rest * self.size)
 
-    def epochs(self, position: Position) -> float:
-        return position.epoch + position.row / self.samples
+    def steps_to(self, position: Position, epoch: int) -> int:
+        return max(0, self.left_in_epoch(position) + (epoch - position.epoch - 1) * self.per_epoch)

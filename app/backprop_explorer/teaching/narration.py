@@ -52,6 +52,18 @@ class Narrator:
         variant, facts = getattr(self, f"_{kind}")(l, k)
         return self.say(f"step.{kind}.{variant}", **facts)
 
+    def notation(self, kind: str, l: int) -> str:
+        """What the letters of the step's rule stand for."""
+        trace, parts = self.trace, [kind]
+        if kind == "delta":
+            has_slope = l < trace.network.depth or not trace.method.loss.output
+            parts = ["slope"] * has_slope + ["dz_stays"] * (not trace.method.rule.carries_dz)
+        if kind == "split" and trace.method.rule.denominator:
+            parts.append("shares")
+        if kind in ("inputs", "loss", "gradient") and trace.samples > 1:
+            parts.append("batch")
+        return " ".join(self.say(f"notation.{part}") for part in parts)
+
     def conservation(self, l: int) -> Check:
         before, after = (self.trace.error[i][:, self.sample] for i in (l, l - 1))
         moved = np.abs(self.trace.flows(l, self.sample)).sum()

@@ -97,6 +97,7 @@ class TraceReport:
     loss_after: float
     losses: list[float]
     targets: Rows
+    target_names: list[str]
     update_digits: int
     layers: list[LayerReport | InputLayer]
     findings: list[Finding]
@@ -130,6 +131,7 @@ def report(request: TraceRequest, say: Voice) -> TraceReport:
         loss_after=trace.after.loss,
         losses=listed(trace.before.losses),
         targets=listed(trace.targets),
+        target_names=list(request.data.loaded.target_names),
         update_digits=Narrator(trace, sample, request.digits, say).update_digits,
         layers=[],
         findings=[finding for layer in findings.values() for finding in layer],

@@ -118,7 +118,7 @@ def _step(pen: Pen, place: Place, narrator: Narrator, firsts: list[int]) -> Step
         title=narrator.title(kind, l, k),
         sentence=narrator.sentence(kind, l, k),
         formula=unit_rule(pen.trace, kind, l),
-        notation=narrator.say(f"step.{kind}.notation"),
+        notation=narrator.notation(kind, l),
         numbers=lines,
         more=count - len(lines),
         matrices=matrix_equations(pen.trace, kind, l),

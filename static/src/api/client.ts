@@ -53,5 +53,11 @@ export const api = {
   edit: post<Schemas["EditRequest"], { experiment: Experiment; notes: string[] }>("edit"),
   explain: post<Schemas["ExplainRequest"], Explanation>("explain"),
   check: post<Schemas["CheckRequest"], Schemas["CheckReport"]>("gradient-check"),
+  train: post<Schemas["TrainRequest"], Schemas["Trained"]>("train"),
+  race: post<Schemas["RaceRequest"], Schemas["Race"]>("race"),
+  predict: post<Schemas["PredictRequest"], Schemas["Prediction"]>("predict"),
+  sets: get<Schemas["BuiltinSet"][]>("data/sets"),
+  describe: post<Schemas["DescribeRequest"], Schemas["Description"]>("data/describe"),
+  fit: post<Schemas["FitRequest"], Experiment>("data/fit"),
   compare: post<Schemas["CompareRequest"], Comparison>("compare"),
 };

@@ -112,7 +112,7 @@ export function pathOf({ from, to }: Curve): string {
 export function textWidth(text: string, font: number): number {
   let ems = 0;
   for (const letter of text) {
-    ems += " .·".includes(letter) ? 0.3 : /[%→가-힣]/.test(letter) ? 1.02 : 0.66;
+    ems += " .()‘’".includes(letter) ? 0.3 : /[%→가-힣]/.test(letter) ? 1.02 : 0.66;
   }
   return ems * font;
 }

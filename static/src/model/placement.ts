@@ -6,6 +6,7 @@ export interface Wish extends Size {
 }
 export type Placed<W> = W & Box & { t: number };
 
+const MOST_SCATTERED = 6;
 const CLEARANCE = 2;
 const PLACES = Array.from({ length: 41 }, (_, i) => 0.1 + 0.02 * i);
 
@@ -18,6 +19,7 @@ export function place<W extends Wish>(
   wishes: W[],
   liked: number,
   taken: Box[],
+  isNeeded = false,
 ): Placed<W>[] | null {
   const places = PLACES.toSorted((a, b) => Math.abs(a - liked) - Math.abs(b - liked));
 
@@ -43,5 +45,5 @@ export function place<W extends Wish>(
     const column = attempt([t]);
     if (column) return column;
   }
-  return attempt(places);
+  return wishes.length <= MOST_SCATTERED || isNeeded ? attempt(places) : null;
 }

@@ -25,3 +25,9 @@ export interface Choices {
   initialisers: Initialiser[];
   optimizers: Experiment["optimizer"][];
 }
+
+export type Data = Experiment["data"];
+export type Description = Schemas["Description"];
+export type Images = Schemas["Images"];
+export type Score = Schemas["Score"];
+export type Trained = Schemas["Trained"];

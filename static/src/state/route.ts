@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 
-export const PAGES = ["step", "compare"] as const;
+export const PAGES = ["step", "compare", "train"] as const;
 export type Page = (typeof PAGES)[number];
 
 const named = () => PAGES.find((name) => location.hash === `#${name}`) ?? "step";

@@ -65,7 +65,7 @@ async function show(next: Work, wanted: Lens, alongside = () => {}) {
   batch(() => {
     if (`${answer.sizes} ${answer.samples}` !== `${trace.value?.sizes} ${trace.value?.samples}`)
       forgetNumbers(answer);
-    if (notice.value?.isFailure) notice.value = null;
+    notice.value = null;
     alongside();
     work.value = next;
     trace.value = answer;

@@ -8,9 +8,12 @@ import { start, startFailure } from "../state/session";
 import { notice, waits } from "../state/status";
 import { work } from "../state/workspace";
 import { IconButton } from "./common/controls";
+import { lazily } from "./common/lazily";
 import { Compare } from "./compare/Compare";
 import { GradientCheck } from "./stepper/GradientCheck";
 import { Stepper } from "./stepper/Stepper";
+
+const Train = lazily(async () => (await import("./train/Train")).Train);
 
 const NOTICE_MS = 7000;
 
@@ -49,7 +52,13 @@ function Header() {
 }
 
 function Page() {
-  useEffect(pause, [page.value]);
+  useEffect(
+    () => () => {
+      pause();
+      notice.value = null;
+    },
+    [page.value],
+  );
   if (!moment.value || !work.value) {
     return (
       <main class="blank">
@@ -62,7 +71,7 @@ function Page() {
       </main>
     );
   }
-  const View = { step: Stepper, compare: Compare }[page.value];
+  const View = { step: Stepper, compare: Compare, train: Train }[page.value];
   return (
     <>
       <View moment={moment.value} work={work.value} />

@@ -84,8 +84,11 @@ class Recipe(Model):
 
     @cached_property
     def built(self) -> Network:
+        return self.drawn(self.seed)
+
+    def drawn(self, seed: int) -> Network:
         activations = [ACTIVATIONS[name] for name in self.activations]
-        return initialise(self.sizes, activations, self.initialiser, self.seed)
+        return initialise(self.sizes, activations, self.initialiser, seed)
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:

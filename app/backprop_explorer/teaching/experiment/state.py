@@ -6,6 +6,7 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field
 
+from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.batches import Position
 from backprop_explorer.engine.network import Network
 from backprop_explorer.engine.optimizers import OPTIMIZERS, Optimizer
@@ -36,7 +37,7 @@ class State(Model):
             row=position.row,
             optimizer=optimizer.name,
             updates=memory.updates,
-            moments=[b64encode(m.astype("<f8").tobytes()).decode() for m in memory.moments],
+            moments=[packed(moment) for moment in memory.moments],
         )
 
     @property
@@ -47,11 +48,19 @@ class State(Model):
         if optimizer.name != self.optimizer or not self.updates:
             return Memory.blank(network, optimizer)
         shape = (len(optimizer.moments), len(network.parameters))
-        try:
-            packed = b"".join(b64decode(text, validate=True) for text in self.moments)
-            moments = np.frombuffer(packed, "<f8").reshape(shape)
-        except ValueError:
-            raise InputError("foreign_state", ("state", "moments")) from None
+        moments = unpacked(self.moments, shape)
         if not np.isfinite(moments).all():
             raise InputError("foreign_state", ("state", "moments"))
         return Memory(tuple(moments), self.updates)
+
+
+def packed(values: Array) -> str:
+    return b64encode(values.astype("<f8").tobytes()).decode()
+
+
+def unpacked(texts: list[str], shape: tuple[int, ...]) -> Array:
+    try:
+        joined = b"".join(b64decode(text, validate=True) for text in texts)
+        return np.frombuffer(joined, "<f8").reshape(shape)
+    except ValueError:
+        raise InputError("foreign_state", ("state",)) from None

@@ -110,7 +110,8 @@ def _sample_loss(pen: Pen, s: int, new: str = "") -> str:
     def term(k: int) -> str:
         template = loss.far_term if is_far[k] and loss.far_term else loss.term
         at = {"y": Q("targets", L, k, s), "a": Q(f"{new}a", L, k, s), "z": Q(f"{new}z", L, k, s)}
-        return _fill(template, pen, log_total=log_total, **at)
+        filled = _fill(template, pen, log_total=log_total, **at)
+        return filled if loss.output else times(filled)
 
     return _fill(loss.factor, pen, n=lambda: len(y)) + rf"\bigl({pen.sum(terms, term)}\bigr)"
 

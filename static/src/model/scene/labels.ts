@@ -38,7 +38,14 @@ export function labelsOf(
         active: edge.active,
       }));
     const placed =
-      wishes.length <= MOST_LABELLED ? place(wishes, liked, [...obstacles, ...pills]) : null;
+      wishes.length <= MOST_LABELLED
+        ? place(
+            wishes,
+            liked,
+            [...obstacles, ...pills],
+            group.every(({ k }) => k === group[0].k),
+          )
+        : null;
     for (const { curve, t, ...pill } of placed ?? []) {
       const travels = pill.fresh && ["sum", "split"].includes(step.kind);
       pills.push({
@@ -92,7 +99,7 @@ function weightText({ trace, step, layout, digits }: Context, edge: Edge): Text 
   return {
     id: edge.id,
     prefix: "",
-    text: isShared ? `${text} · ${percent(read("shares"))}` : text,
+    text: isShared ? `${text} (${percent(read("shares"))})` : text,
     tone: edge.active ? "plain" : "quiet",
     fresh: isNew && edge.active,
     font: Math.max(11, layout.font - 2),

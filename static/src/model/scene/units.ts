@@ -55,7 +55,10 @@ export function unitsOf(context: Context): Unit[] {
           fitted(context, textOf(context, what, l, k)),
         ),
         pills: layout.hasPills ? pillsOf(context, box, l, k, role !== "idle") : [],
-        target: l === depth ? textOf(context, "targets", l, k) : null,
+        target:
+          l === depth
+            ? { ...textOf(context, "targets", l, k), prefix: quoted(trace.target_names[k]) }
+            : null,
       };
     });
   });
@@ -74,11 +77,11 @@ function roleOf({ step, depth }: Context, l: number, k: number): Unit["role"] {
 
 function byImportance({ step, trace, layout }: Context, l: number): string[] {
   const isSource = step.kind === "gradient" && l === step.layer - 1;
+  if (step.kind === "result") return [l ? "new_a" : "a"];
   if (l === 0)
     return step.phase === "backward" && !isSource && step.layer === 1
       ? ["error", "a"]
       : ["a", "error"];
-  if (step.kind === "result") return ["new_a"];
   if (step.phase === "forward" || step.kind === "loss" || isSource) return ["a", "z", "error"];
   const carriesError = trace.rule !== "gradient" && ["split", "gather"].includes(step.kind);
   const order = carriesError && l === step.layer ? ["error", "dz"] : ["dz", "error"];
@@ -109,7 +112,9 @@ function fitted({ layout }: Context, line: Text): Text {
   const fontFor = (words: string) =>
     Math.min(line.font, room / textWidth(words.replace("~", ""), 1));
   const font = fontFor(`${line.prefix} ${line.text}`);
-  return font >= 10 ? { ...line, font } : { ...line, prefix: "", font: fontFor(line.text) };
+  return font >= (layout.gap < 90 ? 9 : 10)
+    ? { ...line, font }
+    : { ...line, prefix: "", font: fontFor(line.text) };
 }
 
 function pillsOf(context: Context, box: Box, l: number, k: number, active: boolean): Pill[] {
@@ -126,7 +131,10 @@ function pillsOf(context: Context, box: Box, l: number, k: number, active: boole
       ? "db"
       : "biases";
   return [
-    ...(age({ what: "error", l, k }) >= 0 ? [pill("error", -1)] : []),
+    ...(age({ what: "error", l, k }) >= 0 && step.kind !== "result" ? [pill("error", -1)] : []),
     ...(l ? [pill(bias, 1)] : []),
   ];
 }
+
+/** Only a short class name, such as a digit, fits beside its target. */
+const quoted = (name?: string) => (name && name.length === 1 ? `‘${name}’` : "");

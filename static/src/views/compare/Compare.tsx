@@ -49,6 +49,7 @@ export function Compare({ moment, work }: { moment: Moment; work: Work }) {
           </div>
           {chosen && <Note>{chosen.description}</Note>}
           {compared && <RuleTable comparison={compared} onStep={stepUnder} />}
+          <p class="hint">{t("ui.compare.about")}</p>
           {findings.slice(0, MOST_FINDINGS).map((text) => (
             <Note key={text} icon="alert">
               {text}

@@ -164,7 +164,7 @@ function LayerRows({
           }) =>
             angle === null || size_ratio === null
               ? "–"
-              : `${written(angle, 1)}° · ${written(size_ratio, 1)}×`
+              : t("ui.compare.against", { angle: written(angle, 1), times: written(size_ratio, 1) })
           }
         </Row>
       )}

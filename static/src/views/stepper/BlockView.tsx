@@ -1,14 +1,25 @@
-import { useEffect, useRef } from "preact/hooks";
-import { range } from "../../model/maths";
+import { useEffect, useLayoutEffect } from "preact/hooks";
+import { clamp, range } from "../../model/maths";
 import type { Moment } from "../../model/moment";
 import type { Operand, Step } from "../../model/types";
 import { seek } from "../../state/player";
 import { t } from "../../state/preferences";
 import { Tex } from "../common/Tex";
+import { useSize } from "../common/useSize";
+
+const SMALLEST = 0.72; // below this, the blocks scroll
 
 /** Each layer as a forward and a backward block, with the cache passing between them. */
 export function BlockView({ moment: { trace, step, index, depth } }: { moment: Moment }) {
-  const frame = useRef<HTMLDivElement>(null);
+  const [frame, size] = useSize<HTMLDivElement>();
+  useLayoutEffect(() => {
+    const blocks = frame.current?.firstElementChild as HTMLElement;
+    blocks.style.zoom = "1";
+    const fit = size
+      ? Math.min((size.width - 30) / blocks.scrollWidth, (size.height - 84) / blocks.offsetHeight)
+      : 1;
+    blocks.style.zoom = `${clamp(fit, SMALLEST, 1.3)}`;
+  }, [size, trace]);
   useEffect(
     () =>
       frame.current

@@ -25,7 +25,7 @@ export function GradientCheck({ moment: { depth } }: { moment: Moment }) {
       {[...new Map(checks.map((check) => [check.message, check.verdict]))].map(
         ([message, verdict]) => (
           <Note key={message} icon={verdict === "agrees" ? "check" : "alert"}>
-            {t(`verdict.${verdict}`)}: {message}
+            {message}
           </Note>
         ),
       )}

@@ -8,7 +8,7 @@ import { cellsAcross, Matrices } from "./Matrices";
 export function MatrixView({ moment }: { moment: Moment }) {
   const [frame, size] = useSize<HTMLDivElement>();
   const across = Math.max(...moment.step.matrices.map((equation) => cellsAcross(moment, equation)));
-  const font = clamp(((size?.width ?? 0) - 40) / ((3 + 0.6 * digits.value) * across + 12), 12, 22);
+  const font = clamp(((size?.width ?? 0) - 40) / ((3 + 0.6 * digits.value) * across + 12), 11, 22);
   return (
     <div class="matrix-view" ref={frame} style={{ fontSize: `${font}px` }}>
       {moment.step.matrices.map((equation) => (

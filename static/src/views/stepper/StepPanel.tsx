@@ -13,7 +13,11 @@ const MOST_FINDINGS = 3;
 export function StepPanel({ moment, children }: { moment: Moment; children?: ComponentChildren }) {
   const { trace, step, index } = moment;
   const findings = trace.findings.filter(
-    (f) => step.kind === "split" && f.layer === step.layer && touchesUnit(step, f.unit),
+    (f) =>
+      step.kind === "split" &&
+      f.layer === step.layer &&
+      touchesUnit(step, f.unit) &&
+      !(f.kind === "cancelling_row" && step.unit !== null),
   );
   const equations = step.matrices.filter((equation) => equation.operands.length > 1);
   const hasRoom =
@@ -46,7 +50,9 @@ export function StepPanel({ moment, children }: { moment: Moment; children?: Com
         <p class="hint">{step.notation}</p>
       </div>
       <Formulas title={t("ui.with_numbers")} lines={step.numbers} />
-      {step.more > 0 && <p class="hint">{t("ui.more_lines", { count: step.more })}</p>}
+      {step.more > 0 && (
+        <p class="hint">{t("ui.more_lines", { count: step.more.toLocaleString("en") })}</p>
+      )}
       {step.curve && <ActivationPlot curve={step.curve} />}
       {equations.length > 0 && !step.curve && (
         <div>

@@ -2,6 +2,7 @@ import { written } from "../../model/format";
 import type { Experiment } from "../../model/types";
 import { digits, t, theme } from "../../state/preferences";
 import { isChecking } from "../../state/questions";
+import { go } from "../../state/route";
 import { choices, openPreset, presets } from "../../state/session";
 import { complain } from "../../state/status";
 import {
@@ -52,7 +53,8 @@ export function Toolbar({ work, hasRules = true }: { work: Work; hasRules?: bool
   );
 }
 
-function PresetPicker({ work: { preset, isEdited } }: { work: Work }) {
+function PresetPicker({ work: { preset, experiment, ...work } }: { work: Work }) {
+  const isEdited = work.isEdited || experiment.state !== null;
   const title = presets.value.find(({ id }) => id === preset)?.title;
   return (
     <label class="presets">
@@ -64,7 +66,9 @@ function PresetPicker({ work: { preset, isEdited } }: { work: Work }) {
       >
         {(isEdited || !title) && (
           <option value="">
-            {title ? t("ui.example.edited", { title }) : t("ui.example.own")}
+            {title
+              ? t(work.isEdited ? "ui.example.edited" : "ui.example.continued", { title })
+              : t("ui.example.own")}
           </option>
         )}
         {[...Map.groupBy(presets.value, ({ group }) => group)].map(([group, members]) => (
@@ -117,6 +121,9 @@ function Settings({ experiment }: { experiment: Experiment }) {
       />
       <button type="button" onClick={() => (isChecking.value = true)}>
         {t("ui.check.all")}
+      </button>
+      <button type="button" onClick={() => trainFrom(experiment).catch(complain)}>
+        {t("ui.train.this")}
       </button>
       <hr />
       <div class="controls">
@@ -189,4 +196,10 @@ export function SamplePicker({
       />
     </div>
   );
+}
+
+async function trainFrom(experiment: Experiment) {
+  const training = await import("../../state/training/setup");
+  await training.begin(experiment);
+  go("train");
 }

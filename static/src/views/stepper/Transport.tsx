@@ -53,7 +53,7 @@ export function Transport({
       <p
         class="unseen"
         aria-live="polite"
-      >{`${moment.step.title}. ${moment.step.sentence} ${moment.step.check?.message ?? ""}`}</p>
+      >{`${moment.step.title}\n${moment.step.sentence} ${moment.step.check?.message ?? ""}`}</p>
     </footer>
   );
 }

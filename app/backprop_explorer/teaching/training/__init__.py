@@ -1,0 +1,145 @@
+"""Training, pulled in slices. Slices of any length give the same bits as one long call."""
+
+from dataclasses import dataclass
+from math import ceil, log2
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from backprop_explorer.engine.arrays import quietly
+from backprop_explorer.engine.training import Snapshot, Trainer
+from backprop_explorer.limits import MAX_SLICE_COST, check_evaluation, count_parameters, pass_cost
+from backprop_explorer.messages import InputError, Voice
+from backprop_explorer.teaching.experiment import Experiment, Strength
+from backprop_explorer.teaching.experiment.networks import Layers
+from backprop_explorer.teaching.experiment.state import State
+from backprop_explorer.teaching.training.diagnoses import (
+    Diagnosis,
+    Divergence,
+    diagnose,
+    divergence,
+)
+from backprop_explorer.teaching.training.pictures import Pictures, pictures_of
+from backprop_explorer.teaching.training.scores import MOST_WATCHED, Checkup, Score
+
+SCORES_PER_DOUBLING = 64
+
+
+class TrainRequest(Experiment):
+    steps: Annotated[int, Field(ge=0, le=10**12)] = 100
+    """The server may do fewer: see `steps_done`."""
+    until_epoch: Annotated[int, Field(ge=0, le=10**12)] | None = None
+    until_loss: Strength | None = None
+    """Stop at the first entry of the history whose training loss is this low."""
+    pictures: Annotated[int, Field(ge=0, le=200)] = 0
+    """The side of the decision surface in pixels. 0 leaves pictures and diagnoses out."""
+
+
+@dataclass(frozen=True)
+class Trained:
+    """Send `network` and `state` back to go on. After a divergence they are the last finite ones.
+    `history` has the scores that fell due in these steps; `now` is the score after them.
+    `short_slice` is the fewest steps that are worth a request of their own."""
+
+    status: Literal["ok", "diverged"]
+    steps_done: int
+    reached: bool
+    network: Layers
+    state: State
+    loss: float
+    now: Score
+    history: list[Score]
+    steps_per_epoch: int
+    short_slice: int
+    divergence: Divergence | None
+    diagnoses: list[Diagnosis]
+    pictures: Pictures | None
+
+
+class Schedule:
+    """When a score is due: ever more rarely, so that a long run's history stays short."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        sizes, data = experiment.network.sizes, experiment.data.loaded
+        samples = len(data.train) + len(data.test)
+        check_evaluation(sizes, samples)
+        self.step_cost = pass_cost(sizes, experiment.batches.size)
+        self.score_cost = 100 + pass_cost(sizes, samples // 2 + min(len(data.train), MOST_WATCHED))
+        overhead = 2_500 + self.score_cost + 2 * count_parameters(sizes)
+        self.short_slice = ceil(overhead / self.step_cost)
+        self.least_gap = 1 << max(0, ceil(log2(self.score_cost / self.step_cost / 32)))
+
+    def gap_at(self, step: int) -> int:
+        return max(self.least_gap, 1 << max(0, (step // SCORES_PER_DOUBLING).bit_length() - 1))
+
+
+@quietly
+def train(request: TrainRequest, say: Voice, budget: float = MAX_SLICE_COST) -> Trained:
+    """`budget` is in the units of `pass_cost`."""
+    schedule, batches, data, method = (
+        Schedule(request),
+        request.batches,
+        request.data.loaded,
+        request.method,
+    )
+    start = Snapshot(request.network.built, request.memory, request.progress.position)
+    last_step = start.position.step + request.steps
+    if request.until_epoch is not None:
+        last_step = min(
+            last_step, start.position.step + batches.steps_to(start.position, request.until_epoch)
+        )
+
+    now, trainer = Checkup(start, data, method), _trainer(request, start)
+    history = [now.score] if start.position.step == 0 else []
+    has_diverged = is_low = False
+    while (
+        (step := now.snapshot.position.step) < last_step
+        and budget > 0
+        and not (has_diverged or is_low)
+    ):
+        gap = schedule.gap_at(step)
+        steps = min(gap - step % gap, last_step - step, ceil(min(budget / schedule.step_cost, gap)))
+        budget -= steps * schedule.step_cost + schedule.score_cost
+        later = Checkup(trainer.advance(steps), data, method)
+        if has_diverged := not later.is_sound:
+            later = _last_sound(request, now, steps)
+        elif (step + steps) % gap == 0:
+            history.append(later.score)
+            is_low = request.until_loss is not None and later.score.loss <= request.until_loss
+        now = later
+    if not now.is_sound:
+        raise InputError("overflow", ("network",))
+
+    position = now.snapshot.position
+    return Trained(
+        status="diverged" if has_diverged else "ok",
+        steps_done=position.step - start.position.step,
+        reached=is_low
+        or (request.until_epoch is not None and position.epoch >= request.until_epoch),
+        network=Layers.of(now.network),
+        state=State.of(position, method.optimizer, now.snapshot.memory),
+        loss=now.score.loss,
+        now=now.score,
+        history=history,
+        steps_per_epoch=batches.per_epoch,
+        short_slice=schedule.short_slice,
+        divergence=divergence(now, say) if has_diverged else None,
+        diagnoses=diagnose(now, say) if request.pictures else [],
+        pictures=pictures_of(now, request.pictures) if request.pictures else None,
+    )
+
+
+def _trainer(experiment: Experiment, start: Snapshot) -> Trainer:
+    samples = experiment.data.loaded.train
+    return Trainer(start, experiment.method, samples.inputs, samples.targets, experiment.batches)
+
+
+def _last_sound(experiment: Experiment, sound: Checkup, steps: int) -> Checkup:
+    """The run goes wrong within `steps` of `sound`. Halving finds the step before it does."""
+    while steps > 1:
+        half = steps // 2
+        later = Checkup(
+            _trainer(experiment, sound.snapshot).advance(half), sound.data, sound.method
+        )
+        sound, steps = (later, steps - half) if later.is_sound else (sound, half)
+    return sound

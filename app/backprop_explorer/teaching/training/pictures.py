@@ -1,0 +1,120 @@
+"""What a network has learned, as small images. A pixel is one signed byte, from −127 to 127."""
+
+from base64 import b64encode
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from backprop_explorer.data.dataset import Plane
+from backprop_explorer.engine.arrays import Array
+from backprop_explorer.engine.evaluation import classes_of, forward_in_parts
+from backprop_explorer.teaching.listing import listed
+from backprop_explorer.teaching.training.scores import Checkup, watched_samples
+
+MOST_MAPS, MOST_WEIGHT_IMAGES, MOST_CLASSES = 10, 64, 30
+MAP_SIDE = 20
+
+Shows = Literal["response", "weights", "average", "by_class", "output", "classes"]
+
+
+@dataclass(frozen=True)
+class Images:
+    """`count` images in base64, each row by row from the top. A unit's image is scaled to its own
+    largest value. `classes` pixels are class numbers."""
+
+    shows: Shows
+    count: int
+    width: int
+    height: int
+    pixels: str
+
+
+@dataclass(frozen=True)
+class Pictures:
+    """`maps` has an entry for each layer. Data on a plane has a `surface`; data on a line has a
+    `curve`. `confusion` has a row for each true class, on the test split where there is one."""
+
+    maps: list[Images]
+    surface: Images | None
+    curve: list[float] | None
+    confusion: list[list[int]] | None
+
+
+def pictures_of(checkup: Checkup, side: int) -> Pictures:
+    data = checkup.data
+    if not data.plane:
+        maps = [_map_from_samples(checkup, l) for l in range(checkup.network.depth + 1)]
+        return Pictures(maps, None, None, _confusion(checkup))
+
+    *layers, outputs = _over(data.plane, checkup, side)
+    stride = max(1, side // MAP_SIDE)
+    thinned = [
+        A[:, stride // 2 :: stride, stride // 2 :: stride] if A.shape[1] > 1 else A for A in layers
+    ]
+    if data.task == "regression":
+        surface = _images("output", outputs[:1] / (np.abs(data.train.targets[:, 0]).max() or 1))
+    elif data.task == "classes":
+        surface = _images("classes", outputs.argmax(0)[None] / 127)
+    else:
+        surface = _images("output", 2 * outputs[:1] - 1)
+    is_line = outputs.shape[1] == 1
+    curve = listed(outputs[0, 0]) if is_line else None
+    return Pictures(
+        [_images("response", _each_scaled(A)) for A in thinned], surface, curve, _confusion(checkup)
+    )
+
+
+def _over(plane: Plane, checkup: Checkup, side: int) -> list[Array]:
+    """Each layer's first units, and then all outputs, at the middle of every pixel."""
+    middles = (np.arange(side) + 0.5) / side
+    axes = [low + (high - low) * middles for low, high in zip(plane.low, plane.high, strict=True)]
+    grid = np.meshgrid(axes[0], *(axis[::-1] for axis in axes[1:]))
+    inputs = plane.inputs_at(np.column_stack([axis.ravel() for axis in grid]))
+    parts = [
+        [*(A[:MOST_MAPS] for A in run.A), run.output.A[:127]]
+        for _, run in forward_in_parts(checkup.network, inputs)
+    ]
+    layers = (np.concatenate(layer, 1) for layer in zip(*parts, strict=True))
+    return [A.reshape(len(A), -1, side) for A in layers]
+
+
+def _map_from_samples(checkup: Checkup, l: int) -> Images:
+    A, side = checkup.watched.A[l][:MOST_MAPS], checkup.data.image_side
+    if side and l == 1:
+        W = checkup.network.W[1][:MOST_WEIGHT_IMAGES]
+        return _images("weights", _each_scaled(W.reshape(-1, side, side)))
+    if side and l:  # the pixels that are bright, more than usual, when this unit is high
+        average = (A - A.mean(1, keepdims=True)) @ checkup.watched.A[0].T
+        return _images("average", _each_scaled(average.reshape(-1, side, side)))
+    if side:
+        return _images("average", _each_scaled(checkup.watched.A[0].mean(1).reshape(1, side, side)))
+    # The mean response to each class or, for a quantity, to each fifth from low to high.
+    targets = watched_samples(checkup.data, checkup.network.sizes).targets
+    groups = classes_of(targets.T)
+    if checkup.data.task == "regression":
+        groups = targets[:, 0].argsort().argsort() * 5 // len(targets)
+    members = groups[:, None] == np.arange(min(groups.max() + 1, MOST_CLASSES))
+    return _images("by_class", _each_scaled((A @ members / members.sum(0).clip(1))[:, None]))
+
+
+def _confusion(checkup: Checkup) -> list[list[int]] | None:
+    data, count = checkup.data, max(2, checkup.network.sizes[-1])
+    has_classes = data.task == "classes" or (data.task == "binary" and data.widths[1] == 1)
+    if not has_classes or count > MOST_CLASSES:
+        return None
+    samples, result = (data.test, checkup.test) if checkup.test else (data.train, checkup.train)
+    cells = count * classes_of(samples.targets.T) + classes_of(result.outputs)
+    counts: list[list[int]] = np.bincount(cells, minlength=count**2).reshape(count, count).tolist()
+    return counts
+
+
+def _each_scaled(images: Array) -> Array:
+    scaled: Array = images / np.abs(images).max((1, 2), keepdims=True).clip(1e-300)
+    return scaled
+
+
+def _images(shows: Shows, images: Array) -> Images:
+    count, height, width = images.shape
+    pixels = np.rint(127 * images.clip(-1, 1)).astype(np.int8)
+    return Images(shows, count, width, height, b64encode(pixels.tobytes()).decode())

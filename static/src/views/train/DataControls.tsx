@@ -1,0 +1,156 @@
+import { useState } from "preact/hooks";
+import type { Data, Description, Schemas } from "../../model/types";
+import { t } from "../../state/preferences";
+import { complain } from "../../state/status";
+import { fitTo, isTuned, sets } from "../../state/training/setup";
+import { Select } from "../common/controls";
+import { Entry, wholeNumber } from "../common/Entry";
+import { asPercent } from "./Curves";
+
+export type Named = Required<Schemas["NamedData"]>;
+
+export const amend = (change: (present: Named) => Partial<Named>) =>
+  fitTo((present) => ({ ...(present as Named), ...change(present as Named) }));
+
+const set = (options: Partial<Named>) => amend(() => options).catch(complain);
+
+export function DataControls({ data, description }: { data: Data; description: Description }) {
+  const chosen = sets.value.find(({ name }) => "name" in data && name === data.name);
+  const { size, noise, seed, test_fraction, bits, features } = data as Named;
+  const has = (option: Schemas["BuiltinSet"]["options"][number]) =>
+    chosen?.options.includes(option);
+  const used =
+    chosen &&
+    (features.length
+      ? (features as string[])
+      : Object.keys(chosen.features).slice(0, description.low.length));
+
+  function toggle(feature: string) {
+    const kept = Object.keys(chosen?.features ?? {}).filter(
+      (name) => used?.includes(name) !== (name === feature),
+    );
+    if (kept.length) set({ features: kept as Named["features"] });
+  }
+
+  return (
+    <section class="settings">
+      <h2>{t("ui.train.data")}</h2>
+      <Select
+        bare
+        label={t("ui.train.data")}
+        value={chosen?.name}
+        options={[
+          ...(chosen ? [] : [[undefined, t("ui.train.own_data")] as const]),
+          ...sets.value.map(({ name, title }) => [name, title] as const),
+        ]}
+        onChange={(name) =>
+          fitTo((present) => ({
+            name: name as Named["name"],
+            points: "points" in present ? present.points : [],
+          })).catch(complain)
+        }
+      />
+      {has("size") && (
+        <Slider
+          label={t("ui.train.size")}
+          value={size}
+          stops={[20, 50, 100, 200, 250, 300, 500, 1000, 2000]}
+          onChange={(size) => set({ size })}
+        />
+      )}
+      {has("noise") && (
+        <Slider
+          label={t("ui.train.noise")}
+          value={noise}
+          stops={[0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8]}
+          onChange={(noise) => set({ noise })}
+        />
+      )}
+      {has("bits") && (
+        <Slider
+          label={t("ui.train.bits")}
+          value={bits}
+          stops={[2, 3, 4, 5, 6, 7, 8, 9, 10]}
+          onChange={(bits) => set({ bits })}
+        />
+      )}
+      {has("test_fraction") && (
+        <Slider
+          label={t("ui.train.test_split")}
+          value={test_fraction}
+          stops={[0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9]}
+          format={asPercent}
+          onChange={(test_fraction) => set({ test_fraction })}
+        />
+      )}
+      {has("seed") && (
+        <div class="field">
+          <span>{t("ui.train.data_seed")}</span>
+          <Entry
+            label={t("ui.train.data_seed")}
+            text={`${seed}`}
+            submit={(text) => amend(() => ({ seed: wholeNumber(text, 0) }))}
+          />
+        </div>
+      )}
+      {has("features") && (
+        <fieldset class="chips whole" aria-label={t("ui.edit.inputs.grid")}>
+          <span class="caption">{t("ui.edit.inputs.grid")}</span>
+          {Object.entries(chosen?.features ?? {}).map(([name, symbol]) => (
+            <button
+              type="button"
+              key={name}
+              aria-pressed={used?.includes(name)}
+              onClick={() => toggle(name)}
+            >
+              {symbol}
+            </button>
+          ))}
+        </fieldset>
+      )}
+      <p class="hint whole">
+        {t("ui.train.counts", { train: description.train_size, test: description.test_size })}{" "}
+        {chosen?.credit && t("ui.source", { source: chosen.credit })}
+      </p>
+      {isTuned.value && (
+        <button
+          type="button"
+          class="link whole"
+          onClick={() => fitTo((present) => present, false).catch(complain)}
+        >
+          {t("ui.train.suggested")}
+        </button>
+      )}
+    </section>
+  );
+}
+
+export function Slider(props: {
+  label: string;
+  value: number;
+  stops: number[];
+  format?(value: number): string;
+  onChange(value: number): Promise<unknown>;
+}) {
+  const { label, value, format = String } = props;
+  const stops = [...new Set([...props.stops, value])].toSorted((a, b) => a - b);
+  const [held, setHeld] = useState<number | null>(null);
+  const at = held ?? stops.indexOf(value);
+  return (
+    <label class="field">
+      <span>
+        {label} <b>{format(stops[at])}</b>
+      </span>
+      <input
+        type="range"
+        max={stops.length - 1}
+        value={at}
+        aria-valuetext={format(stops[at])}
+        onInput={({ currentTarget }) => setHeld(currentTarget.valueAsNumber)}
+        onChange={({ currentTarget }) =>
+          props.onChange(stops[currentTarget.valueAsNumber]).finally(() => setHeld(null))
+        }
+      />
+    </label>
+  );
+}

@@ -1,0 +1,201 @@
+import { useState } from "preact/hooks";
+import { written } from "../../model/format";
+import type { Experiment, Schemas } from "../../model/types";
+import { t } from "../../state/preferences";
+import { choices } from "../../state/session";
+import { isReconnecting } from "../../state/training/patience";
+import { type Plan, plan, racing, results, startRace, stopRace } from "../../state/training/race";
+import { Note, Segmented, Select, Toggle } from "../common/controls";
+import { Entry, wholeNumber } from "../common/Entry";
+import { Chart } from "./Chart";
+import { asPercent, Curve, isLogScale } from "./Curves";
+import { offered, valueName } from "./MethodBar";
+
+const MOST_VALUES = 8;
+const GOOD = 0.95;
+
+const valuesOnOffer = () =>
+  ({
+    ...offered(),
+    batch_size: offered().batch_size.filter(Boolean),
+    activation: choices.value?.hidden_activations ?? [],
+    initialiser: choices.value?.initialisers ?? [],
+    width: [1, 2, 3, 4, 8, 16, 32],
+    depth: [0, 1, 2, 3, 4, 6, 8],
+  }) as Record<Plan["vary"], Plan["values"]>;
+
+function amend(change: Partial<Plan>) {
+  plan.value = { ...plan.value, ...change };
+}
+
+export function Race({ setup }: { setup: Experiment }) {
+  const { vary, values, seeds, epochs } = plan.value;
+  const onOffer = valuesOnOffer();
+  const choose = (name: Plan["vary"]) =>
+    amend({
+      vary: name,
+      values: onOffer[name].filter(
+        (_, i, all) => all.length < 6 || i % 2 === (all.length > 7 ? 1 : 0),
+      ),
+    });
+  const toggle = (value: Plan["values"][number]) => {
+    const kept = onOffer[vary].filter((other) => values.includes(other) !== (other === value));
+    if (kept.length && kept.length <= MOST_VALUES) amend({ values: kept });
+  };
+  return (
+    <section class="card race">
+      <div class="controls">
+        <Select
+          label={t("ui.race.vary")}
+          value={vary}
+          options={(Object.keys(onOffer) as Plan["vary"][]).map((name) => [
+            name,
+            t(`setting.${name}`),
+          ])}
+          onChange={choose}
+        />
+        <Select
+          label={t("ui.race.seeds")}
+          value={seeds}
+          options={[1, 3, 5, 10, 20, 50].map((count) => [count, `${count}`])}
+          onChange={(seeds) => amend({ seeds })}
+        />
+        <div class="field">
+          <span>{t("ui.race.epochs")}</span>
+          <Entry
+            label={t("ui.race.epochs")}
+            text={`${epochs}`}
+            submit={async (text) => amend({ epochs: wholeNumber(text, 1) })}
+          />
+        </div>
+        <button
+          type="button"
+          class="primary"
+          onClick={() => (racing.value ? stopRace() : startRace(setup))}
+        >
+          {t(racing.value ? "ui.race.stop" : "ui.race.start")}
+        </button>
+      </div>
+      <fieldset class="chips" aria-label={t(`setting.${vary}`)}>
+        {onOffer[vary].map((value) => (
+          <button
+            type="button"
+            key={value}
+            aria-pressed={values.includes(value)}
+            onClick={() => toggle(value)}
+          >
+            {valueName(vary, value)}
+          </button>
+        ))}
+      </fieldset>
+      {isReconnecting.value && <Note icon="alert">{t("ui.train.reconnecting")}</Note>}
+      {results.value && results.value.experiment !== setup && (
+        <Note icon="alert">{t("ui.race.outdated")}</Note>
+      )}
+      {results.value ? (
+        <Results {...results.value} />
+      ) : (
+        <p class="sentence">{t("ui.race.about")}</p>
+      )}
+    </section>
+  );
+}
+
+/** One panel for each value, on the same axes. */
+function Results({
+  plan: { vary, epochs, seeds },
+  runners,
+}: {
+  plan: Plan;
+  runners: Schemas["Runner"][];
+}) {
+  const [wanted, setMeasure] = useState<"loss" | "accuracy">("loss");
+  const hasAccuracy = runners[0].history[0].accuracy !== null;
+  const measure = hasAccuracy ? wanted : "loss";
+  const losses = runners
+    .flatMap(({ history }) => history.flatMap(({ loss }) => Object.values(loss)))
+    .filter((loss) => loss !== null);
+  const firstLoss = Math.max(...runners.map(({ history }) => history[0].loss.high ?? 0));
+  // One runaway would flatten every other curve, so the axis ends not far above the start.
+  const y: [number, number] =
+    measure === "loss"
+      ? [
+          Math.min(...losses),
+          Math.min(Math.max(...losses), (isLogScale.value ? 100 : 2) * firstLoss),
+        ]
+      : [0, 1];
+  return (
+    <>
+      <div class="controls">
+        {hasAccuracy && (
+          <Segmented<typeof measure>
+            label={t("ui.view")}
+            value={measure}
+            options={[
+              ["loss", t("ui.race.loss")],
+              ["accuracy", t("ui.race.accuracy")],
+            ]}
+            onChange={setMeasure}
+          />
+        )}
+        {measure === "loss" && (
+          <Toggle
+            label={t("ui.train.log")}
+            value={isLogScale.value}
+            onChange={(on) => (isLogScale.value = on)}
+          />
+        )}
+        <p class="hint">{t("ui.race.legend", { count: seeds })}</p>
+      </div>
+      <div class="lanes">
+        {runners.map(({ value, history }) => {
+          const { loss, accuracy, accuracies, diverged } = history[history.length - 1];
+          const keys = (
+            <>
+              {loss.median !== null && (
+                <span>
+                  {t("ui.loss")} <b>{written(loss.median)}</b>
+                </span>
+              )}
+              {accuracy && (
+                <span>
+                  {t("ui.train.accuracy")} <b>{asPercent(accuracy.median ?? 0)}</b>
+                </span>
+              )}
+              {accuracies && (
+                <span>
+                  {t("ui.race.good", {
+                    count: accuracies.filter((share) => share >= GOOD).length,
+                    seeds,
+                  })}
+                </span>
+              )}
+              {diverged > 0 && <b>{t("ui.race.diverged", { count: diverged })}</b>}
+            </>
+          );
+          const lines = (["median", "low", "high"] as const).map((part, i) => ({
+            values: history.map((point) => point[measure]?.[part] ?? null),
+            ink: i ? 0 : 1,
+          }));
+          const title =
+            typeof value === "number"
+              ? `${t(`setting.${vary}`)} ${valueName(vary, value)}`
+              : valueName(vary, value);
+          return (
+            <Curve key={`${value} ${measure}`} title={title} keys={keys}>
+              <Chart
+                banded
+                label={title}
+                xs={history.map(({ epoch }) => epoch)}
+                lines={lines}
+                limits={{ x: epochs, y }}
+                log={measure === "loss" && isLogScale.value}
+                format={measure === "accuracy" ? asPercent : undefined}
+              />
+            </Curve>
+          );
+        })}
+      </div>
+    </>
+  );
+}
