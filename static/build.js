@@ -3,35 +3,52 @@ import { readFile, rm, writeFile } from "node:fs/promises";
 import { basename, extname, parse } from "node:path";
 import { build } from "esbuild";
 
+// The standalone player carries its fonts inside, so it takes only those that formulas use.
+const PLAYER_FONTS = /KaTeX_(Main-Regular|Math-Italic|Caligraphic-Regular|Size)/;
+
 // KaTeX lists each font in three formats, and every current browser takes the first.
-const woff2Only = {
-  name: "woff2-only",
+const katexFonts = (wanted) => ({
+  name: "katex-fonts",
   setup(bundler) {
     bundler.onLoad({ filter: /katex\.min\.css$/ }, async ({ path }) => ({
-      contents: (await readFile(path, "utf8")).replace(/,url\([^)]+\) format\("\w+"\)/g, ""),
+      contents: (await readFile(path, "utf8"))
+        .replace(/,url\([^)]+\) format\("\w+"\)/g, "")
+        .replace(/@font-face\{.*?\}/g, (face) => (wanted.test(face) ? face : "")),
       loader: "css",
     }));
   },
-};
+});
 
-await rm("dist", { recursive: true, force: true });
-const { metafile } = await build({
-  entryPoints: ["src/main.tsx", "src/icon.svg"],
+const shared = {
   outdir: "dist",
   entryNames: "[name]-[hash]",
   bundle: true,
-  splitting: true,
   minify: true,
   metafile: true,
-  format: "esm",
   charset: "utf8",
   target: ["chrome123", "firefox120", "safari17.5"],
-  loader: { ".woff2": "file", ".svg": "copy" },
-  plugins: [woff2Only],
-});
+};
+
+await rm("dist", { recursive: true, force: true });
+const builds = await Promise.all([
+  build({
+    ...shared,
+    entryPoints: ["src/main.tsx", "src/icon.svg"],
+    splitting: true,
+    format: "esm",
+    loader: { ".woff2": "file", ".svg": "copy" },
+    plugins: [katexFonts(/./)],
+  }),
+  build({
+    ...shared,
+    entryPoints: ["src/player.tsx"],
+    loader: { ".woff2": "dataurl" },
+    plugins: [katexFonts(PLAYER_FONTS)],
+  }),
+]);
 
 const names = {};
-for (const path of Object.keys(metafile.outputs)) {
+for (const path of builds.flatMap(({ metafile }) => Object.keys(metafile.outputs))) {
   names[parse(path).name.replace(/-\w+$/, "") + extname(path)] = basename(path);
 }
 await writeFile("dist/names.json", JSON.stringify(names, null, 2));

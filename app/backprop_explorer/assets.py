@@ -4,14 +4,19 @@ import json
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
 _PACKAGE = Path(__file__).parent
 _ROOT = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parents[1]
 
 BUILT = _ROOT / "static" / "dist"
 TEMPLATES = Environment(
-    loader=FileSystemLoader(_ROOT / "templates"), autoescape=True, undefined=StrictUndefined
+    loader=FileSystemLoader(_ROOT / "templates"),
+    autoescape=select_autoescape(),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
 )
 
 

@@ -9,6 +9,7 @@ import time
 import webbrowser
 from contextlib import suppress
 
+import ifaddr
 import uvicorn
 
 
@@ -26,6 +27,9 @@ def main() -> None:
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(options.host, options.host)
     url = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
     print(f"Backprop Explorer: {url}  (Ctrl+C stops it)", flush=True)
+    if options.host == "0.0.0.0" and (room := [f"http://{ip}:{port}/" for ip in _room_addresses()]):
+        print("For the room:", " or ".join(room), flush=True)
+        url = room[0]  # links that are shared from there work on other machines
     if not options.no_browser:
         threading.Thread(target=_open_when_ready, args=(host, port, url), daemon=True).start()
     uvicorn.run(
@@ -48,6 +52,13 @@ def _free_port(host: str, port: int) -> int:
                 f"Port {port} is in use. Stop what is using it, or add --port {port % 65535 + 1}."
             )
         sys.exit(f"Cannot listen on {host}, port {port}: {error.strerror}")
+
+
+def _room_addresses() -> list[str]:
+    """This machine's IPv4 addresses, with those that container tools tend to take last."""
+    found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips]
+    usable = [ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254."))]
+    return sorted(usable, key=lambda ip: ip.startswith("172."))
 
 
 def _open_when_ready(host: str, port: int, url: str) -> None:

@@ -1,6 +1,8 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
+import { followLinks } from "./state/exchange/opening";
 import { language, theme } from "./state/preferences";
+import { hidden } from "./state/route";
 import { start } from "./state/session";
 import { App } from "./views/App";
 import { lightWhatIsPointedAt } from "./views/common/pointing";
@@ -11,5 +13,6 @@ effect(() => {
   document.documentElement.dataset.theme = theme.value;
 });
 lightWhatIsPointedAt();
-start();
+document.documentElement.dataset.hide = hidden.join(" ");
+start().then(followLinks);
 render(<App />, document.getElementById("app") as HTMLElement);

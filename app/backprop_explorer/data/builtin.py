@@ -21,6 +21,7 @@ from backprop_explorer.data.dataset import (
     standardised,
 )
 from backprop_explorer.engine.arrays import Array
+from backprop_explorer.engine.randomness import seeded
 from backprop_explorer.messages import InputError
 
 Option = Literal["size", "noise", "seed", "test_fraction", "features", "bits", "points"]
@@ -83,7 +84,7 @@ def _on_plane(places: Array, targets: Array, task: Task, options: Options) -> Da
 
 def _shape(shape: shapes.Shape, task: Task, suggestion: Suggestion, dimensions: int = 2) -> Builtin:
     def make(options: Options) -> Dataset:
-        random = np.random.default_rng(options.seed)
+        random = seeded(options.seed)
         return _on_plane(*shape(random, options.size, options.noise), task, options)
 
     features = tuple(name for name in shapes.FEATURES if dimensions == 2 or "x2" not in name)

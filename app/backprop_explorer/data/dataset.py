@@ -9,6 +9,7 @@ import numpy as np
 
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.batches import Rows
+from backprop_explorer.engine.randomness import seeded
 
 Task = Literal["binary", "classes", "regression"]
 
@@ -32,7 +33,7 @@ class Samples:
 @lru_cache(maxsize=32)
 def spread_rows(count: int, most: int) -> Rows:
     # Drawn and not strided: where classes take turns, a stride could see only one.
-    return np.sort(np.random.default_rng(0).permutation(count)[:most])
+    return np.sort(seeded(0).permutation(count)[:most])
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ def plane_around(train: Samples, test: Samples) -> Plane | None:
 
 def split(count: int, test_fraction: float, seed: int) -> tuple[Rows, Rows]:
     """The rows to train on, and the rows to test on. Training keeps at least one."""
-    order = np.random.default_rng(seed).permutation(count)
+    order = seeded(seed).permutation(count)
     held_out = min(round(count * test_fraction), count - 1)
     return np.sort(order[held_out:]), np.sort(order[:held_out])
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.random import Generator
+from numpy.random import RandomState
 
 from backprop_explorer.engine.arrays import Array
 
 EXTENT = 3.0
 
-Shape = Callable[[Generator, int, float], tuple[Array, Array]]
+Shape = Callable[[RandomState, int, float], tuple[Array, Array]]
 
 FEATURES: dict[str, tuple[str, Callable[[Array], Array]]] = {
     "x1": ("x₁", lambda p: p[:, 0]),
@@ -22,45 +22,45 @@ FEATURES: dict[str, tuple[str, Callable[[Array], Array]]] = {
 }
 
 
-def circles(random: Generator, size: int, noise: float) -> tuple[Array, Array]:
+def circles(random: RandomState, size: int, noise: float) -> tuple[Array, Array]:
     inner = _alternating(size)
     radius = np.where(inner, 1.2 * np.sqrt(random.random(size)), random.uniform(1.9, 2.6, size))
     return _shaken(_polar(radius, random.uniform(0, 2 * np.pi, size)), random, noise), inner
 
 
-def moons(random: Generator, size: int, noise: float) -> tuple[Array, Array]:
+def moons(random: RandomState, size: int, noise: float) -> tuple[Array, Array]:
     upper = _alternating(size)
     arc = _polar(np.full(size, 1.7), random.uniform(0, np.pi, size)) - (0.85, 0.45)
     return _shaken(arc * (2 * upper[:, None] - 1), random, noise), upper
 
 
-def spirals(random: Generator, size: int, noise: float) -> tuple[Array, Array]:
+def spirals(random: RandomState, size: int, noise: float) -> tuple[Array, Array]:
     arm, along = _alternating(size), random.uniform(0.08, 1, size)
     return _shaken(_polar(2.7 * along, np.pi * (3 * along + arm)), random, noise / 2), arm
 
 
-def blobs(random: Generator, size: int, noise: float) -> tuple[Array, Array]:
+def blobs(random: RandomState, size: int, noise: float) -> tuple[Array, Array]:
     upper = _alternating(size)
     centres = np.outer(2 * upper - 1, (1.2, 1.2))
     return _shaken(centres, random, 0.45 + noise), upper
 
 
-def quadrants(random: Generator, size: int, noise: float) -> tuple[Array, Array]:
+def quadrants(random: RandomState, size: int, noise: float) -> tuple[Array, Array]:
     places = random.uniform(0.2, 2.6, (size, 2)) * random.choice((-1, 1), (size, 2))
     return _shaken(places, random, noise), (places.prod(1) < 0).astype(float)
 
 
-def wave(random: Generator, size: int, noise: float) -> tuple[Array, Array]:
+def wave(random: RandomState, size: int, noise: float) -> tuple[Array, Array]:
     places = random.uniform(-2.8, 2.8, (size, 1))
     return places, _shaken(np.sin(2 * places[:, 0]), random, noise)
 
 
-def slope(random: Generator, size: int, noise: float) -> tuple[Array, Array]:
+def slope(random: RandomState, size: int, noise: float) -> tuple[Array, Array]:
     places = random.uniform(-2.8, 2.8, (size, 2))
     return places, _shaken(places.sum(1) / 5, random, noise)
 
 
-def hills(random: Generator, size: int, noise: float) -> tuple[Array, Array]:
+def hills(random: RandomState, size: int, noise: float) -> tuple[Array, Array]:
     places = random.uniform(-2.8, 2.8, (size, 2))
     return places, _shaken(np.sin(1.5 * places[:, 0]) * np.cos(places[:, 1]), random, noise)
 
@@ -73,5 +73,5 @@ def _polar(radius: Array, angle: Array) -> Array:
     return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 
 
-def _shaken(values: Array, random: Generator, noise: float) -> Array:
+def _shaken(values: Array, random: RandomState, noise: float) -> Array:
     return values + random.normal(0, noise, values.shape)

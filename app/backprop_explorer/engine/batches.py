@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from backprop_explorer.engine.randomness import seeded
+
 Rows = NDArray[np.intp]
 
 
@@ -29,7 +31,7 @@ class Batches:
         """The epoch's shuffle. A full batch keeps the data's own order."""
         if self.size >= self.samples:
             return np.arange(self.samples)
-        return np.random.default_rng((self.seed, epoch)).permutation(self.samples)
+        return seeded(self.seed, epoch).permutation(self.samples)
 
     def at(self, position: Position) -> Rows:
         return self.order(position.epoch)[position.row : position.row + self.size]

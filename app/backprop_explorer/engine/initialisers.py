@@ -4,14 +4,15 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
-from numpy.random import Generator
+from numpy.random import RandomState
 
 from backprop_explorer.engine.activations import Activation
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.network import Network
+from backprop_explorer.engine.randomness import seeded
 
 # Each takes a generator and the shape (units, inputs).
-INITIALISERS: dict[str, Callable[[Generator, tuple[int, int]], Array]] = {
+INITIALISERS: dict[str, Callable[[RandomState, tuple[int, int]], Array]] = {
     "xavier": lambda random, shape: random.normal(0, np.sqrt(1 / shape[1]), shape),
     "he": lambda random, shape: random.normal(0, np.sqrt(2 / shape[1]), shape),
     "uniform": lambda random, shape: random.uniform(-1, 1, shape),
@@ -23,6 +24,6 @@ INITIALISERS: dict[str, Callable[[Generator, tuple[int, int]], Array]] = {
 def initialise(
     sizes: Sequence[int], activations: Sequence[Activation], initialiser: str, seed: int
 ) -> Network:
-    random, draw = np.random.default_rng(seed), INITIALISERS[initialiser]
+    random, draw = seeded(seed), INITIALISERS[initialiser]
     weights = [draw(random, (units, inputs)) for inputs, units in pairwise(sizes)]
     return Network.of(weights, [np.zeros(units) for units in sizes[1:]], activations)

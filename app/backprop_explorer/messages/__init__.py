@@ -23,6 +23,12 @@ class Voice:
         return catalogue[key].format_map(values)
 
 
+def shown(text: object) -> str:
+    """A user's text, short and printable enough to quote in a message."""
+    short = str(text) if len(str(text)) <= 40 else str(text)[:40] + "…"
+    return "".join(letter if letter.isprintable() else "�" for letter in short)
+
+
 def path_text(where: tuple[str | int, ...]) -> str:
     """As a program would write it: network.layers[1].weights."""
     parts = (f"[{part}]" if isinstance(part, int) else f".{part}" for part in where)

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from backprop_explorer.messages import InputError, Voice
+from backprop_explorer.messages import InputError, Voice, shown
 from backprop_explorer.teaching.experiment import Experiment
-from backprop_explorer.teaching.validation import shown
 
 Group = Literal["start", "published", "counter", "large"]
 

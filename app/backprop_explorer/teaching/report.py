@@ -97,6 +97,7 @@ class TraceReport:
     loss_after: float
     losses: list[float]
     targets: Rows
+    feature_names: list[str]
     target_names: list[str]
     update_digits: int
     layers: list[LayerReport | InputLayer]
@@ -131,6 +132,7 @@ def report(request: TraceRequest, say: Voice) -> TraceReport:
         loss_after=trace.after.loss,
         losses=listed(trace.before.losses),
         targets=listed(trace.targets),
+        feature_names=list(request.data.loaded.feature_names),
         target_names=list(request.data.loaded.target_names),
         update_digits=Narrator(trace, sample, request.digits, say).update_digits,
         layers=[],

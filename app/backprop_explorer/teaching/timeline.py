@@ -92,22 +92,31 @@ def places(network: Network, *, by_unit: bool) -> Iterator[Place]:
     yield Place("result", network.depth)
 
 
-def timeline(pen: Pen, sample: int, say: Voice, firsts: list[int], *, by_unit: bool) -> list[Step]:
+def timeline(
+    pen: Pen,
+    sample: int,
+    say: Voice,
+    firsts: list[int],
+    *,
+    by_unit: bool,
+    most_lines: int = MOST_LINES,
+) -> list[Step]:
     """`firsts` has the unit of each layer at which a step's lines start."""
     narrator = Narrator(pen.trace, sample, pen.digits, say)
     return [
-        _step(pen, place, narrator, firsts) for place in places(pen.trace.network, by_unit=by_unit)
+        _step(pen, place, narrator, firsts, most_lines)
+        for place in places(pen.trace.network, by_unit=by_unit)
     ]
 
 
-def _step(pen: Pen, place: Place, narrator: Narrator, firsts: list[int]) -> Step:
+def _step(pen: Pen, place: Place, narrator: Narrator, firsts: list[int], most_lines: int) -> Step:
     kind, l, k = place
     if PHASES[kind] == "update":
         pen = replace(pen, digits=narrator.update_digits)
     results, count = _results(pen, place, narrator.sample, firsts)
     lines = [
         gathered(pen, *q.at) if kind == "gather" else worked(pen, q)
-        for q in islice(results, count if k is not None and count <= WIDEST_BY_UNIT else MOST_LINES)
+        for q in islice(results, count if k is not None and count <= WIDEST_BY_UNIT else most_lines)
     ]
     return Step(
         id=":".join(str(part) for part in place if part is not None),

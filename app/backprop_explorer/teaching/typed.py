@@ -4,8 +4,7 @@ import re
 import unicodedata
 
 from backprop_explorer.limits import MAX_MAGNITUDE, MAX_PARAMETERS
-from backprop_explorer.messages import InputError
-from backprop_explorer.teaching.validation import shown
+from backprop_explorer.messages import InputError, shown
 
 _DECIMAL = r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[+-]?[0-9]+)?"
 _NUMBER = re.compile(rf"({_DECIMAL})(?: ?/ ?({_DECIMAL}))? ?(%?)", re.IGNORECASE)

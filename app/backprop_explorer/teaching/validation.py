@@ -1,6 +1,7 @@
 """Strict input models, and refusals that name the place and the mend."""
 
 import json
+from codecs import BOM_UTF8
 from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Annotated, Any, Self
@@ -14,10 +15,16 @@ from pydantic import (
     ValidationError,
     model_validator,
 )
-from pydantic_core import core_schema
+from pydantic_core import core_schema, from_json
 
-from backprop_explorer.limits import MAX_MAGNITUDE, MAX_SAMPLES, MAX_UNITS
-from backprop_explorer.messages import CATALOGUES, InputError
+from backprop_explorer.limits import (
+    MAX_BODY_CONTAINERS,
+    MAX_BODY_VALUES,
+    MAX_MAGNITUDE,
+    MAX_SAMPLES,
+    MAX_UNITS,
+)
+from backprop_explorer.messages import CATALOGUES, InputError, shown
 
 
 def one_of(names: Collection[str]) -> GetPydanticSchema:
@@ -25,10 +32,15 @@ def one_of(names: Collection[str]) -> GetPydanticSchema:
     return GetPydanticSchema(lambda *_: core_schema.literal_schema(list(names)))
 
 
-def shown(text: object) -> str:
-    """A user's text, short and printable enough to quote in a message."""
-    short = str(text) if len(str(text)) <= 40 else str(text)[:40] + "…"
-    return "".join(letter if letter.isprintable() else "�" for letter in short)
+def parsed_json(content: bytes) -> object:
+    """Counted before it is parsed, since a value takes far more memory than its few bytes."""
+    containers = content.count(b"[") + content.count(b"{")
+    if content.count(b",") > MAX_BODY_VALUES or containers > MAX_BODY_CONTAINERS:
+        raise InputError("body_too_full", values=MAX_BODY_VALUES, lists=MAX_BODY_CONTAINERS)
+    try:
+        return from_json(content.removeprefix(BOM_UTF8))
+    except ValueError as error:
+        raise InputError("not_json", reason=str(error)) from None
 
 
 def _rectangular(rows: list[list[float]]) -> list[list[float]]:
@@ -71,9 +83,12 @@ class Model(BaseModel):
         except ValidationError as error:
             raise refusal_of(error.errors(include_input=False)) from None
 
+    def as_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in type(self).model_fields}
+
     def changed(self, **changes: object) -> Self:
         """A copy with other values, checked like a new one."""
-        return self.read({name: getattr(self, name) for name in type(self).model_fields} | changes)
+        return self.read(self.as_dict() | changes)
 
 
 def refusal_of(errors: Sequence[Mapping[str, Any]]) -> InputError:

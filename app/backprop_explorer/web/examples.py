@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fastapi import Body
+from fastapi import Body, Response
 
 from backprop_explorer.teaching.presets import ENTRIES
 
@@ -17,3 +17,13 @@ XOR = {
 
 def example(body: dict[str, Any]) -> Any:
     return Body(openapi_examples={"example": {"value": body}})
+
+
+def file_body(text: str) -> dict[str, Any]:
+    form = {"schema": {"type": "string"}, "examples": {"example": {"value": text}}}
+    return {"requestBody": {"required": True, "content": {"text/plain": form}}}
+
+
+def text_answer(*media_types: str) -> dict[str, Any]:
+    content = {media_type: {"schema": {"type": "string"}} for media_type in media_types}
+    return {"response_class": Response, "responses": {200: {"content": content}}}

@@ -8,14 +8,20 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from pydantic import TypeAdapter
-from pydantic_core import from_json
 from starlette.exceptions import HTTPException
 
 from backprop_explorer import limits
-from backprop_explorer.messages import CATALOGUES, InputError, Voice
-from backprop_explorer.teaching.validation import one_of, refusal_of, shown
+from backprop_explorer.messages import CATALOGUES, InputError, Voice, shown
+from backprop_explorer.teaching.validation import one_of, parsed_json, refusal_of
 
-STATUSES = {"body_too_large": 413, "body_too_full": 413, "not_json": 400, "unknown_preset": 404}
+STATUSES = {
+    "body_too_large": 413,
+    "body_too_full": 413,
+    "table_too_large": 413,
+    "table_missing": 409,
+    "not_json": 400,
+    "unknown_preset": 404,
+}
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,12 @@ async def _voice(
     return Voice(request.state.lang)
 
 
+async def _bytes(request: Request) -> bytes:
+    return await request.body()
+
+
 Say = Annotated[Voice, Depends(_voice)]
+Bytes = Annotated[bytes, Depends(_bytes)]
 
 
 async def refuse(request: Request, error: Exception) -> Response:
@@ -94,16 +105,7 @@ async def _bounded_body(request: Request) -> bytes:
 
 def _with_json(request: Request) -> Request:
     """The body is JSON whatever its Content-Type says, since `curl -d` says it is a form."""
-    body = request._body.removeprefix(b"\xef\xbb\xbf")
-    containers = body.count(b"[") + body.count(b"{")
-    if body.count(b",") > limits.MAX_BODY_VALUES or containers > limits.MAX_BODY_CONTAINERS:
-        raise InputError(
-            "body_too_full", values=limits.MAX_BODY_VALUES, lists=limits.MAX_BODY_CONTAINERS
-        )
-    try:
-        parsed = from_json(body)
-    except ValueError as error:
-        raise InputError("not_json", reason=str(error)) from None
+    body, parsed = request._body, parsed_json(request._body)
     if isinstance(parsed, dict) and "lang" in parsed:
         _choose_language(request, parsed.pop("lang"))
     as_json = Request({**request.scope, "headers": [(b"content-type", b"application/json")]})

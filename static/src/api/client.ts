@@ -9,6 +9,8 @@ import type {
   Trace,
 } from "../model/types";
 
+import { jsonWithTables } from "./tables";
+
 const PATIENCE_MS = 60_000;
 
 /** The server understood, and said no. The message is in the user's language. */
@@ -41,10 +43,20 @@ const get =
   (lang: string) =>
     answer<T>(send(path, lang));
 
+/** A server that does not hold an uploaded table gets the same request again, with the table. */
+export async function sendJson(path: string, lang: string, body: unknown): Promise<Response> {
+  try {
+    return await send(path, lang, JSON.stringify(body));
+  } catch (error) {
+    if (!(error instanceof Refusal && error.code === "table_missing")) throw error;
+    return send(path, lang, await jsonWithTables(body));
+  }
+}
+
 const post =
   <Body, T>(path: string) =>
   (lang: string, body: Body) =>
-    answer<T>(send(path, lang, JSON.stringify(body)));
+    answer<T>(sendJson(path, lang, body));
 
 export const api = {
   choices: get<Choices>("choices"),
@@ -59,5 +71,9 @@ export const api = {
   sets: get<Schemas["BuiltinSet"][]>("data/sets"),
   describe: post<Schemas["DescribeRequest"], Schemas["Description"]>("data/describe"),
   fit: post<Schemas["FitRequest"], Experiment>("data/fit"),
+  parse: (lang: string, file: Blob, query: URLSearchParams) =>
+    answer<Schemas["ParsedTable"]>(send(`data/parse?${query}`, lang, file)),
+  open: (lang: string, file: Blob) =>
+    answer<Schemas["Opened"] & { experiment: Experiment }>(send("open", lang, file)),
   compare: post<Schemas["CompareRequest"], Comparison>("compare"),
 };

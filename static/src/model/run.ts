@@ -112,3 +112,15 @@ export function recipeOf({ network }: Experiment): Required<Schemas["Recipe"]> {
     seed: 0,
   };
 }
+
+/** A saved run has its start and its place. The steps between can be replayed. */
+export function resumedRun(
+  at: Experiment,
+  start: Experiment,
+  saved: Partial<Pick<Run, "changes" | "history">>,
+): Run {
+  const [run, { now }] = [runFrom(start), runFrom(at)];
+  const checkpoints = stepOf(now) > stepOf(start) ? [...run.checkpoints, now] : run.checkpoints;
+  const history = saved.history?.filter(({ step }) => step <= stepOf(now)) ?? [];
+  return { start, now, checkpoints, changes: saved.changes ?? [], history };
+}

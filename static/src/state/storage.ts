@@ -1,6 +1,7 @@
 /** Work kept across reloads. Each tab has its own, and a new tab starts from the latest. */
 import { createStore, delMany, get, keys, set } from "idb-keyval";
 import { t } from "./preferences";
+import { isEmbedded } from "./route";
 import { notice } from "./status";
 
 const KEPT_TABS = 12;
@@ -12,6 +13,7 @@ function tabName(): string {
 }
 
 export async function load<T>(part: string): Promise<T | undefined> {
+  if (isEmbedded) return undefined;
   try {
     return (
       (await get(`${part}:${tabName()}`, store)) ??
@@ -23,6 +25,7 @@ export async function load<T>(part: string): Promise<T | undefined> {
 }
 
 export async function save(part: string, value: unknown) {
+  if (isEmbedded) return; // a frame on a course site must not replace its reader's own work
   try {
     const key = `${part}:${tabName()}`;
     await Promise.all([set(key, value, store), set(part, key, store)]);

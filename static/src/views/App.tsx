@@ -1,5 +1,6 @@
 import { useEffect } from "preact/hooks";
 import { CATALOGUES, type Language } from "../model/messages";
+import { dialog, upload } from "../state/exchange/opening";
 import { moment, pause } from "../state/player";
 import { language, t } from "../state/preferences";
 import { isChecking } from "../state/questions";
@@ -10,18 +11,25 @@ import { work } from "../state/workspace";
 import { IconButton } from "./common/controls";
 import { lazily } from "./common/lazily";
 import { Compare } from "./compare/Compare";
+import { acceptDroppedFiles, FileMenu } from "./exchange/FileMenu";
 import { GradientCheck } from "./stepper/GradientCheck";
 import { Stepper } from "./stepper/Stepper";
 
 const Train = lazily(async () => (await import("./train/Train")).Train);
 
+const TableDialog = lazily(async () => (await import("./exchange/TableDialog")).TableDialog, null);
+const ShareDialog = lazily(async () => (await import("./exchange/ShareDialog")).ShareDialog, null);
+
 const NOTICE_MS = 7000;
 
 export function App() {
+  useEffect(acceptDroppedFiles, []);
   return (
     <>
       <Header />
       <Page />
+      {upload.value && <TableDialog />}
+      {dialog.value === "share" && <ShareDialog />}
       <Waiting />
       <Notice />
     </>
@@ -41,6 +49,10 @@ function Header() {
         ))}
       </nav>
       <div class="tools">
+        <button type="button" onClick={() => (dialog.value = "share")}>
+          {t("ui.share")}
+        </button>
+        <FileMenu />
         {others.map((code) => (
           <button type="button" key={code} lang={code} onClick={() => (language.value = code)}>
             {CATALOGUES[code]["ui.language"]}

@@ -10,6 +10,7 @@ from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.initialisers import INITIALISERS
 from backprop_explorer.engine.losses import LOSSES
 from backprop_explorer.engine.network import Network
+from backprop_explorer.engine.randomness import seeded
 from backprop_explorer.limits import check_network
 from backprop_explorer.messages import InputError
 from backprop_explorer.teaching.experiment import Experiment
@@ -58,7 +59,7 @@ class Draft:
     def reshape(self, index: int, units: int, inputs: int) -> None:
         """Keep the weights that still have a place, and draw the others."""
         check_network([inputs, units])
-        random = np.random.default_rng((self.seed, index, units, inputs, len(self.W)))
+        random = seeded(self.seed, index, units, inputs, len(self.W))
         W, b = INITIALISERS[self.initialiser](random, (units, inputs)), np.zeros(units)
         W = W.round(2) if inputs <= 10 else W  # small networks are worked by hand
         kept = self.W[index][:units, :inputs]

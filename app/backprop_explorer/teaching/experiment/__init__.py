@@ -45,11 +45,6 @@ class Experiment(Model):
     """From the last answer, to go on where it stopped."""
 
     @property
-    def bare(self) -> "Experiment":
-        """Without the options that a request adds."""
-        return Experiment.model_construct(**{n: getattr(self, n) for n in Experiment.model_fields})
-
-    @property
     def progress(self) -> State:
         return self.state or State()
 

@@ -1,5 +1,6 @@
-"""The ways to give data: its rows, or the name of a built-in set."""
+"""The ways to give data: its rows, the name of a built-in set, or a table that was uploaded."""
 
+from base64 import b64decode, b64encode
 from functools import cached_property
 from typing import Annotated, Self
 
@@ -9,11 +10,16 @@ from pydantic import Discriminator, Field, Tag, model_validator
 from backprop_explorer.data import builtin
 from backprop_explorer.data.dataset import Dataset, as_given
 from backprop_explorer.data.shapes import FEATURES
-from backprop_explorer.limits import MAX_DRAWN_POINTS, MAX_SAMPLES
-from backprop_explorer.messages import InputError
+from backprop_explorer.data.tables import cache
+from backprop_explorer.data.tables.columns import Kind
+from backprop_explorer.data.tables.encoding import Choices, Encoded
+from backprop_explorer.data.tables.numbers import Decimal
+from backprop_explorer.limits import MAX_COLUMNS, MAX_DRAWN_POINTS, MAX_SAMPLES
+from backprop_explorer.messages import InputError, Voice
 from backprop_explorer.teaching.validation import Matrix, Model, Seed, one_of
 
 Point = Annotated[list[Annotated[float, Field(ge=-1e6, le=1e6)]], Field(min_length=3, max_length=3)]
+ColumnName = Annotated[str, Field(max_length=250)]
 TestFraction = Annotated[float, Field(ge=0, le=0.9)]
 
 
@@ -65,12 +71,57 @@ class NamedData(Model):
         return builtin.load(self.name, options)
 
 
+class TableData(Model):
+    """A table that /api/data/parse has read. A server that has forgotten it answers 409: send the
+    same request again with `content`."""
+
+    table: Annotated[str, Field(min_length=64, max_length=64)]
+    """The SHA-256 of the file."""
+    content: Annotated[str | None, Field(exclude=True, repr=False)] = None
+    """The file's bytes in base64."""
+    target: ColumnName | None = None
+    kinds: Annotated[dict[ColumnName, Kind], Field(max_length=MAX_COLUMNS)] = {}
+    """Corrections to the columns' types."""
+    header: bool | None = None
+    decimal: Decimal | None = None
+    test_fraction: TestFraction = 0.0
+    seed: Seed = 0
+
+    def holding(self, content: bytes) -> Self:
+        return self.changed(content=b64encode(content).decode())
+
+    def file_bytes(self) -> bytes:
+        if self.content is None:
+            return cache.content_of(self.table)
+        try:
+            return b64decode(self.content, validate=True)
+        except ValueError:
+            raise InputError("table_damaged") from None
+
+    def report(self, lang: str = "en") -> list[str]:
+        return [remark.text(Voice(lang)) for remark in self.encoded.remarks]
+
+    @cached_property
+    def encoded(self) -> Encoded:
+        if self.content is not None and cache.remember(self.file_bytes()) != self.table:
+            raise InputError("table_damaged")
+        choices = Choices(self.target, tuple(self.kinds.items()), self.test_fraction, self.seed)
+        return cache.encoded(self.table, self.header, self.decimal, choices)
+
+    @property
+    def loaded(self) -> Dataset:
+        return self.encoded.dataset
+
+
 def _form(given: object) -> str:
     fields = type(given).model_fields if isinstance(given, Model) else given
-    return "<named>" if isinstance(fields, dict) and "name" in fields else "<inline>"
+    keys = fields if isinstance(fields, dict) else {}
+    return "<named>" if "name" in keys else "<table>" if "table" in keys else "<inline>"
 
 
 DataSpec = Annotated[
-    Annotated[InlineData, Tag("<inline>")] | Annotated[NamedData, Tag("<named>")],
+    Annotated[InlineData, Tag("<inline>")]
+    | Annotated[NamedData, Tag("<named>")]
+    | Annotated[TableData, Tag("<table>")],
     Discriminator(_form),
 ]

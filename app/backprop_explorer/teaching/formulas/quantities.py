@@ -9,8 +9,7 @@ import numpy as np
 from backprop_explorer.engine.gradient_check import Parameter
 from backprop_explorer.engine.rules import row_sums
 from backprop_explorer.engine.trace import Trace
-from backprop_explorer.messages import InputError
-from backprop_explorer.teaching.validation import shown
+from backprop_explorer.messages import InputError, shown
 
 
 class Quantity(NamedTuple):

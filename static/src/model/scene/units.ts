@@ -112,7 +112,7 @@ function fitted({ layout }: Context, line: Text): Text {
   const fontFor = (words: string) =>
     Math.min(line.font, room / textWidth(words.replace("~", ""), 1));
   const font = fontFor(`${line.prefix} ${line.text}`);
-  return font >= (layout.gap < 90 ? 9 : 10)
+  return font >= (layout.node.width < 64 ? 9 : 10)
     ? { ...line, font }
     : { ...line, prefix: "", font: fontFor(line.text) };
 }

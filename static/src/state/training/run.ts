@@ -103,20 +103,26 @@ export function halt() {
   running.value = false;
 }
 
-/** Goes to exactly that step: from a checkpoint where it lies in the past. */
-export async function goTo(step: number) {
-  halt();
-  const [mine, original] = [turn, run.value];
-  if (!original) return;
+/** The run at exactly that step: replayed from a checkpoint, where it lies in the past. */
+export async function replayed(original: Run, step: number, isWanted = () => true) {
   let from = { ...original, now: before(original, step) };
   while (true) {
     const { after, answer } = await waitFor(
       slice(from, Math.max(0, step - stepOf(from.now)), STILL_PIXELS),
     );
-    if (mine !== turn || run.value !== original) return;
-    if (stepOf(after.now) >= step || answer.status === "diverged") return show(after, answer);
+    if (stepOf(after.now) >= step || answer.status === "diverged" || !isWanted())
+      return { after, answer };
     from = after;
   }
+}
+
+export async function goTo(step: number) {
+  halt();
+  const [mine, original] = [turn, run.value];
+  if (!original) return;
+  const isWanted = () => mine === turn && run.value === original;
+  const { after, answer } = await replayed(original, step, isWanted);
+  if (isWanted()) show(after, answer);
 }
 
 export const stepNow = () => (run.value ? stepOf(run.value.now) : 0);
@@ -134,13 +140,18 @@ export function stepBy(count: () => number) {
 /** Where the slider is held, while the picture catches up with it. */
 export const dragged = signal<number | null>(null);
 
-export async function scrub(step: number) {
+export function scrub(step: number) {
   const isUnderWay = dragged.value !== null;
   dragged.value = step;
   if (isUnderWay) return;
+  halt();
+  moves = moves.then(followSlider);
+}
+
+async function followSlider() {
   for (let done = null; done !== dragged.value && run.value && shown.value; ) {
     done = dragged.value;
-    const target = Math.min(done, stepOf(headOf(run.value)));
+    const target = Math.min(done ?? 0, stepOf(headOf(run.value)));
     const checkpoint = stepOf(before(run.value, target));
     await goTo(
       target - checkpoint > MOST_SLICES_REPLAYED * shown.value.short_slice ? checkpoint : target,

@@ -62,9 +62,12 @@ export function replaceRun(make: (present: Experiment) => Run | Promise<Run>): P
   return waitFor(turn);
 }
 
-export function begin(experiment: Experiment) {
+/** The run of the last visit comes back first, so that undo leads to it. */
+export async function begin(next: Run) {
+  if (!run.value) await enter();
+  running.value = false;
+  await replaceRun(() => next);
   isTuned.value = true;
-  return replaceRun(() => runFrom(experiment));
 }
 
 export function reset() {

@@ -45,21 +45,25 @@ export function Diagram({ moment, zoom = 1, onPaths = null, onWindow, children }
 
   return (
     <div class={`diagram ${overflows ? "scrolls" : ""}`} ref={frame}>
-      {scene && (
-        <svg
-          width={scene.layout.width}
-          height={scene.layout.height}
-          aria-label={t("ui.view.diagram")}
-        >
-          <Edges scene={scene} onPaths={onPaths} />
-          {!onPaths && <Traffic scene={scene} />}
-          <Columns scene={scene} onWindow={onWindow} />
-          <Units scene={scene} />
-          <EdgeLabels scene={scene} />
-        </svg>
-      )}
+      {scene && <Picture scene={scene} onPaths={onPaths} onWindow={onWindow} />}
       {children}
     </div>
+  );
+}
+
+export function Picture({
+  scene,
+  onPaths = null,
+  onWindow,
+}: { scene: Scene } & Pick<Props, "onPaths" | "onWindow">) {
+  return (
+    <svg width={scene.layout.width} height={scene.layout.height} aria-label={t("ui.view.diagram")}>
+      <Edges scene={scene} onPaths={onPaths} />
+      {!onPaths && <Traffic scene={scene} />}
+      <Columns scene={scene} onWindow={onWindow} />
+      <Units scene={scene} />
+      <EdgeLabels scene={scene} />
+    </svg>
   );
 }
 

@@ -8,6 +8,7 @@ import { Formulas } from "../common/Tex";
 import { cellsAcross, Matrices } from "./Matrices";
 
 const MOST_CELLS_ACROSS = 7;
+const MOST_NAMES = 12;
 const MOST_FINDINGS = 3;
 
 export function StepPanel({ moment, children }: { moment: Moment; children?: ComponentChildren }) {
@@ -45,6 +46,19 @@ export function StepPanel({ moment, children }: { moment: Moment; children?: Com
         <p class="hint">{t("ui.more_findings", { count: findings.length - MOST_FINDINGS })}</p>
       )}
       {children}
+      {step.kind === "inputs" &&
+        (["feature_names", "target_names"] as const).map(
+          (key) =>
+            trace[key].length > 0 && (
+              <p class="hint" key={key}>
+                {t(`ui.${key}`, {
+                  names:
+                    trace[key].slice(0, MOST_NAMES).join(", ") +
+                    (trace[key].length > MOST_NAMES ? ", …" : ""),
+                })}
+              </p>
+            ),
+        )}
       <div>
         <Formulas title={t("ui.rule")} lines={step.formula} />
         <p class="hint">{step.notation}</p>

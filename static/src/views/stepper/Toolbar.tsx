@@ -1,4 +1,5 @@
 import { written } from "../../model/format";
+import { runFrom } from "../../model/run";
 import type { Experiment } from "../../model/types";
 import { digits, t, theme } from "../../state/preferences";
 import { isChecking } from "../../state/questions";
@@ -200,6 +201,6 @@ export function SamplePicker({
 
 async function trainFrom(experiment: Experiment) {
   const training = await import("../../state/training/setup");
-  await training.begin(experiment);
+  await training.begin(runFrom(experiment));
   go("train");
 }

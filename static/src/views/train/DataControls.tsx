@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Data, Description, Schemas } from "../../model/types";
+import { chooseTable } from "../../state/exchange/opening";
 import { t } from "../../state/preferences";
 import { complain } from "../../state/status";
 import { fitTo, isTuned, sets } from "../../state/training/setup";
@@ -18,7 +19,8 @@ export function DataControls({ data, description }: { data: Data; description: D
   const chosen = sets.value.find(({ name }) => "name" in data && name === data.name);
   const { size, noise, seed, test_fraction, bits, features } = data as Named;
   const has = (option: Schemas["BuiltinSet"]["options"][number]) =>
-    chosen?.options.includes(option);
+    chosen?.options.includes(option) ??
+    ("table" in data && ["seed", "test_fraction"].includes(option));
   const used =
     chosen &&
     (features.length
@@ -50,6 +52,13 @@ export function DataControls({ data, description }: { data: Data; description: D
           })).catch(complain)
         }
       />
+      <button
+        type="button"
+        class="whole"
+        onClick={() => chooseTable("table" in data ? data : null)}
+      >
+        {t("table" in data ? "ui.table.change" : "ui.table.own")}
+      </button>
       {has("size") && (
         <Slider
           label={t("ui.train.size")}

@@ -1,0 +1,57 @@
+"""Everything that an experiment can be exported as."""
+
+import csv
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from backprop_explorer.exchange.files import SavedScore
+from backprop_explorer.exchange.player import player_html
+from backprop_explorer.exchange.scripts import script
+from backprop_explorer.exchange.solution import latex_solution, markdown_solution
+from backprop_explorer.messages import Voice
+from backprop_explorer.teaching.report import TraceRequest
+from backprop_explorer.teaching.training.scores import Score
+from backprop_explorer.teaching.validation import Model
+
+
+class ExportRequest(TraceRequest):
+    step: Annotated[str, Field(max_length=40)] = "inputs:0"
+    """For `html`: the id of the step at which it opens."""
+    steps: Annotated[int, Field(ge=1, le=10**12)] | None = None
+    """For a script: train for this many steps. Left out, it makes the one step of a trace."""
+
+
+class HistoryRequest(Model):
+    history: Annotated[list[SavedScore], Field(max_length=100_000, fail_fast=True)]
+
+
+@dataclass(frozen=True)
+class Export:
+    file_name: str
+    media_type: str
+    write: Callable[[ExportRequest, Voice], str]
+
+
+EXPORTS = {
+    "html": Export("backprop.html", "text/html", lambda r, say: player_html(r, r.step, say)),
+    "latex": Export("solution.tex", "text/x-tex", latex_solution),
+    "markdown": Export("solution.md", "text/markdown", markdown_solution),
+    "numpy": Export("backprop_numpy.py", "text/x-python", lambda r, _: script("numpy", r, r.steps)),
+    "torch": Export("backprop_torch.py", "text/x-python", lambda r, _: script("torch", r, r.steps)),
+}
+
+
+def history_csv(history: Sequence[Score | SavedScore]) -> str:
+    fields = ("step", "epoch", "loss", "test_loss", "accuracy", "test_accuracy")
+    depth = len(history[0].gradient_sizes) if history else 0
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow([*fields, *(f"gradient_size_{l}" for l in range(1, depth + 1))])
+    writer.writerows(
+        [*(getattr(score, name) for name in fields), *score.gradient_sizes] for score in history
+    )
+    return text.getvalue()

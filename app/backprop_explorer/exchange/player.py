@@ -1,0 +1,31 @@
+"""One HTML file that plays a pass with no server and no network. It holds the page's own views."""
+
+from pydantic import TypeAdapter
+
+from backprop_explorer.assets import BUILT, TEMPLATES, built_names
+from backprop_explorer.messages import Voice
+from backprop_explorer.teaching.report import TraceReport, TraceRequest, report
+from backprop_explorer.teaching.timeline import WIDEST_BY_UNIT
+
+_TRACE = TypeAdapter(TraceReport)
+
+
+def player_html(request: TraceRequest, step: str, say: Voice) -> str:
+    drawn = {"window": WIDEST_BY_UNIT, "links": True, "include": ["layers", "timeline"]}
+    traces = {
+        by: _TRACE.dump_python(
+            report(request.model_copy(update=drawn | {"by": by}), say), mode="json"
+        )
+        for by in ("unit", "layer")
+    }
+    script, style = (
+        (BUILT / built_names()[name]).read_text("utf-8") for name in ("player.js", "player.css")
+    )
+    played = {
+        "traces": traces,
+        "by": request.by,
+        "step": step,
+        "digits": request.digits,
+        "lang": say.lang,
+    }
+    return TEMPLATES.get_template("player.html").render(played=played, script=script, style=style)

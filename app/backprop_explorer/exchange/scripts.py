@@ -1,0 +1,43 @@
+"""Short programs that repeat a step, or a run, with nothing but NumPy or PyTorch."""
+
+import textwrap
+
+from backprop_explorer.assets import TEMPLATES
+from backprop_explorer.engine.arrays import Array
+from backprop_explorer.limits import check_answer, count_parameters
+from backprop_explorer.teaching.experiment import Experiment
+
+
+def script(library: str, experiment: Experiment, steps: int | None) -> str:
+    """Without `steps` it is the one step of a trace, on that batch alone."""
+    network, memory, data = experiment.network.built, experiment.memory, experiment.data.loaded
+    samples = data.train if steps else experiment.batch
+    parameters = count_parameters(network.sizes) * (1 + len(memory.moments))
+    check_answer(parameters + len(samples) * sum(data.widths))
+    position = experiment.progress.position
+    is_batched = bool(steps) and (experiment.batches.size < len(samples) or position.row > 0)
+    return TEMPLATES.get_template(f"{library}_script.py.jinja").render(
+        e=experiment,
+        steps=steps or 1,
+        # repr gives a literal, whatever a name holds.
+        feature_names=data.feature_names and repr(list(data.feature_names)),
+        target_names=data.target_names and repr(list(data.target_names)),
+        activations=experiment.network.activations,
+        samples=samples,
+        batches=experiment.batches if is_batched else None,
+        position=position,
+        network=network,
+        updates=memory.updates,
+        moments=[network.holding(moment) for moment in memory.moments],
+        literal=_literal,
+    )
+
+
+def _literal(values: Array) -> str:
+    """Python's repr of a float reads back as the same bits."""
+    text = repr(values.tolist())
+    if len(text) <= 70:
+        return text
+    rows = map(repr, values.tolist()) if values.ndim > 1 else [text[1:-1]]
+    lines = (line for row in rows for line in textwrap.wrap(row + ",", 90, break_on_hyphens=False))
+    return "[\n" + "".join(f"        {line}\n" for line in lines) + "    ]"

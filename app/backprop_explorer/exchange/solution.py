@@ -1,0 +1,118 @@
+"""The worked solution of one pass, as a LaTeX or a Markdown document."""
+
+import re
+from dataclasses import dataclass
+
+from pylatexenc.latexencode import UnicodeToLatexEncoder
+
+from backprop_explorer.assets import TEMPLATES
+from backprop_explorer.engine.arrays import Array, quietly
+from backprop_explorer.messages import Voice
+from backprop_explorer.teaching.formulas.equations import matrix_symbol
+from backprop_explorer.teaching.formulas.pens import Pen
+from backprop_explorer.teaching.report import TraceRequest
+from backprop_explorer.teaching.timeline import WIDEST_BY_UNIT, timeline
+
+MOST_LINES = 120  # a step: room for a whole 10×10 layer and its biases
+MOST_NAMES = 30
+_HANGUL = "[가-힣]"
+
+
+@dataclass(frozen=True)
+class Section:
+    """`lines` are in LaTeX; the rest is plain text."""
+
+    title: str
+    sentences: list[str]
+    lines: list[str]
+
+
+@quietly
+def sections_of(request: TraceRequest, say: Voice) -> list[Section]:
+    trace, data = request.traced(), request.data.loaded
+    pen, network = Pen(trace, request.digits), trace.network
+    precise = Pen(trace, max(6, request.digits))
+
+    def matrix(what: str, l: int, values: Array) -> str:
+        return f"{matrix_symbol(trace, what, l)} = {_bmatrix(precise, values)}"
+
+    facts = {
+        "sizes": "-".join(map(str, network.sizes)),
+        "loss": say(f"loss.{request.loss}"),
+        "rule": say(f"rule.{request.rule}"),
+    }
+    about = [say("solution.about", **facts)]
+    for key, names in (
+        ("ui.feature_names", data.feature_names),
+        ("ui.target_names", data.target_names),
+    ):
+        about += [
+            say(key, names=", ".join(names[:MOST_NAMES]) + ", …" * (len(names) > MOST_NAMES))
+        ] * bool(names)
+    given = [matrix("a", 0, trace.before.a[0]), matrix("targets", network.depth, trace.targets)]
+    for l in network.layers:
+        given += [matrix("weights", l, network.W[l]), matrix("biases", l, network.b[l][:, None])]
+
+    sections = [Section(say("solution.given"), about, given)]
+    firsts = [0] * len(network.sizes)
+    for step in timeline(
+        pen,
+        request.chosen_sample(),
+        say,
+        firsts,
+        by_unit=request.by == "unit",
+        most_lines=MOST_LINES,
+    ):
+        sentences = [step.sentence, step.check.message] if step.check else [step.sentence]
+        sentences += [say("solution.more", count=step.more)] * bool(step.more)
+        sections.append(Section(step.title, sentences, step.formula + step.numbers))
+    return sections
+
+
+def latex_solution(request: TraceRequest, say: Voice) -> str:
+    sections = sections_of(request, say)
+    has_hangul = any(re.search(_HANGUL, text) for section in sections for text in section.sentences)
+    template = TEMPLATES.get_template("solution.tex")
+    return template.render(
+        title=say("solution.title"), sections=sections, has_hangul=has_hangul, text=_latex_text
+    )
+
+
+def markdown_solution(request: TraceRequest, say: Voice) -> str:
+    template = TEMPLATES.get_template("solution.md")
+    return template.render(
+        title=say("solution.title"), sections=sections_of(request, say), text=_markdown_text
+    )
+
+
+def _bmatrix(pen: Pen, values: Array) -> str:
+    most = WIDEST_BY_UNIT - 1  # with its dots, a bmatrix takes ten columns
+    rows = [
+        [*map(pen.number, row[:most]), *[r"\cdots"] * (len(row) > most)]
+        for row in values[:most].tolist()
+    ]
+    rows += [[r"\vdots"]] * (len(values) > most)
+    return r"\begin{bmatrix} " + r" \\ ".join(" & ".join(row) for row in rows) + r" \end{bmatrix}"
+
+
+def _unknown_letter(letter: str) -> str:
+    return letter if re.fullmatch(_HANGUL, letter) else f"[U+{ord(letter):04X}]"
+
+
+_ENCODER = UnicodeToLatexEncoder(unknown_char_policy=_unknown_letter, unknown_char_warning=False)
+_SMALL_LETTERS = str.maketrans({"ᵀ": "⊤", "₁": "1", "₂": "2"})
+
+
+def _latex_text(text: str) -> str:
+    """Only what pdfLaTeX's own fonts have is kept; any other letter is written as its code."""
+    plain = text.translate(_SMALL_LETTERS)
+    plain = re.sub(r"[^ -ÿα-ωΣ−“”‘’…→⊤가-힣]", lambda match: _unknown_letter(match[0]), plain)
+    return str(_ENCODER.unicode_to_latex(plain)).replace(r"{\top}", r"{{}^\top}")
+
+
+def _markdown_text(text: str) -> str:
+    return re.sub(
+        r"[\\`*_\[\]<>|$&~#!]|(?<=\w):(?=//)|(?<=www)\.|@",
+        lambda match: f"&#{ord(match[0])};",
+        text,
+    )

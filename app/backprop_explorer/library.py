@@ -1,0 +1,248 @@
+"""The Python API. It needs no server, and refuses bad input with the REST API's messages."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from math import inf
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from backprop_explorer.data.tables import cache
+from backprop_explorer.engine import trace as engine
+from backprop_explorer.engine.arrays import Array
+from backprop_explorer.engine.network import ByLayer
+from backprop_explorer.exchange.exports import EXPORTS, ExportRequest, history_csv
+from backprop_explorer.exchange.files import file_of, read_file
+from backprop_explorer.messages import CATALOGUES, InputError, Voice, shown
+from backprop_explorer.teaching import comparison, training
+from backprop_explorer.teaching.experiment import Experiment
+from backprop_explorer.teaching.experiment.networks import Layers, Recipe
+from backprop_explorer.teaching.experiment.sources import InlineData, NamedData, TableData
+from backprop_explorer.teaching.training.scores import Score
+from backprop_explorer.teaching.training.setup import FitRequest, PredictRequest, fit, prediction
+
+Network = Layers | Recipe
+Data = InlineData | NamedData | TableData
+FilePath = str | PathLike[str]
+
+
+class Settings(TypedDict, total=False):
+    loss: str
+    rule: str
+    learning_rate: float
+    train_biases: bool
+    optimizer: str
+    l1: float
+    l2: float
+    batch_size: int | None
+    seed: int
+
+
+@dataclass(frozen=True, repr=False)
+class Trace:
+    """One pass. Its matrices are keyed by layer, as in `dw[1]`, and have samples as columns.
+    In a notebook it shows as the animated player."""
+
+    experiment: Experiment
+    lang: str
+    loss: float
+    loss_after: float
+    z: ByLayer
+    a: ByLayer
+    error: ByLayer
+    dz: ByLayer
+    shares: ByLayer
+    dw: ByLayer
+    db: ByLayer
+    new_weights: ByLayer
+    new_biases: ByLayer
+
+    def __repr__(self) -> str:
+        return f"<Trace: loss {self.loss:.6g} → {self.loss_after:.6g}>"
+
+    def _repr_html_(self) -> str:
+        page = escape(export(self.experiment, "html", lang=self.lang))
+        frame = 'title="Backprop Explorer" sandbox="allow-scripts" width="100%" height="640"'
+        return f'<iframe {frame} style="border: 0" srcdoc="{page}"></iframe>'
+
+
+@dataclass(frozen=True, repr=False)
+class Training:
+    """`experiment` stands where training stopped: trace it, save it, or train it further."""
+
+    experiment: Experiment
+    score: Score
+    history: list[Score]
+    divergence: str | None
+
+    def __repr__(self) -> str:
+        return f"<Training: {self.divergence or self.score}>"
+
+    def history_csv(self) -> str:
+        return history_csv(self.history)
+
+
+def network(
+    sizes: Sequence[int],
+    activations: Sequence[str] = (),
+    *,
+    initialiser: str = "xavier",
+    seed: int = 0,
+) -> Recipe:
+    """With drawn weights. `sizes` starts with the number of inputs."""
+    return Recipe.read(
+        _plain(
+            {"sizes": sizes, "activations": activations, "initialiser": initialiser, "seed": seed}
+        )
+    )
+
+
+def network_of(
+    weights: Sequence[ArrayLike], biases: Sequence[ArrayLike] = (), activations: Sequence[str] = ()
+) -> Layers:
+    """A matrix has a row for each unit. Left out, biases are 0 and activations sigmoid."""
+    parts = {"weights": weights, "biases": [np.ravel(b) for b in biases], "activation": activations}
+    if any(len(part) not in (0, len(weights)) for part in parts.values()):
+        raise InputError(
+            "layer_counts", weights=len(weights), biases=len(biases), activations=len(activations)
+        )
+    layers = [
+        {name: part[l] for name, part in parts.items() if len(part)} for l in range(len(weights))
+    ]
+    return Layers.read(_plain({"layers": layers}))
+
+
+def samples(inputs: ArrayLike, targets: ArrayLike) -> InlineData:
+    """A row for each sample, used as given. Flat targets are one number for each sample."""
+    rows, wanted = _plain(inputs), _plain(targets)
+    if isinstance(wanted, list) and wanted and not isinstance(wanted[0], list):
+        wanted = [[target] for target in wanted]
+    return InlineData.read({"inputs": rows, "targets": wanted})
+
+
+def dataset(name: str, **options: object) -> NamedData:
+    """A built-in set, such as `dataset("spirals", size=300, noise=0.2)`."""
+    return NamedData.read(_plain({"name": name, **options}))
+
+
+def read_table(path: FilePath, target: str | int | None = None, **options: object) -> TableData:
+    """A CSV, TSV, aligned-text or xlsx file. Its `report()` says what was done to it."""
+    content = Path(path).read_bytes()
+    data = TableData.read(
+        {"table": cache.remember(content), "target": target and str(target), **_plain(options)}
+    )
+    return data.holding(content)
+
+
+def experiment(network: Network | None, data: Data, **settings: Unpack[Settings]) -> Experiment:
+    """Without a network, it gets one that suits the data, and suitable settings."""
+    if network is None:
+        return fit(FitRequest(data=data)).changed(**_plain(settings))
+    return Experiment.read({"network": network, "data": data, **_plain(settings)})
+
+
+def trace(experiment: Experiment, *, lang: str = "en") -> Trace:
+    t: engine.Trace = experiment.traced()
+    return Trace(
+        experiment=experiment,
+        lang=_voice(lang).lang,
+        loss=t.before.loss,
+        loss_after=t.after.loss,
+        z=t.before.z,
+        a=t.before.a,
+        error=t.error,
+        dz=t.dz,
+        shares={l: shares.copy() for l, shares in t.shares.items()},
+        dw=t.gradient.W,
+        db=t.gradient.b,
+        new_weights=t.after.network.W,
+        new_biases=t.after.network.b,
+    )
+
+
+def compare(
+    experiment: Experiment, *, sample: int = 0, lang: str = "en"
+) -> dict[str, comparison.ComparedRule]:
+    """Each backward rule, measured against the true gradient."""
+    request = comparison.CompareRequest.read(experiment.as_dict() | {"sample": sample})
+    return {rule.rule: rule for rule in comparison.compare(request, _voice(lang)).rules}
+
+
+def train(
+    experiment: Experiment,
+    *,
+    epochs: int | None = None,
+    steps: int | None = None,
+    until_loss: float | None = None,
+    lang: str = "en",
+) -> Training:
+    """For that many more epochs or steps, whichever ends first, or until the loss is that low."""
+    if epochs is None and steps is None:
+        raise InputError("how_long")
+    until_epoch = None if epochs is None else experiment.progress.epoch + epochs
+    goal = {
+        "steps": 10**12 if steps is None else steps,
+        "until_epoch": until_epoch,
+        "until_loss": until_loss,
+    }
+    done = training.train(
+        training.TrainRequest.read(experiment.as_dict() | _plain(goal)), _voice(lang), inf
+    )
+    after = experiment.changed(network=done.network, state=done.state)
+    return Training(
+        after, done.now, done.history, done.divergence.message if done.divergence else None
+    )
+
+
+def predict(network: Network, inputs: ArrayLike) -> Array:
+    """A row of outputs for each row of inputs."""
+    return np.array(
+        prediction(PredictRequest.read({"network": network, "inputs": _plain(inputs)})).outputs
+    )
+
+
+def export(
+    experiment: Experiment,
+    form: Literal["html", "latex", "markdown", "numpy", "torch"],
+    *,
+    lang: str = "en",
+    **options: object,
+) -> str:
+    """The options are those of /api/export: `by`, `sample`, `digits`, `step` and `steps`."""
+    if form not in EXPORTS:
+        raise InputError("literal_error", ("form",), expected=", ".join(EXPORTS))
+    return EXPORTS[form].write(
+        ExportRequest.read(experiment.as_dict() | _plain(options)), _voice(lang)
+    )
+
+
+def save(experiment: Experiment, path: FilePath) -> None:
+    """As a file that the page opens too."""
+    Path(path).write_text(json.dumps(file_of(experiment)), "utf-8")
+
+
+def load(path: FilePath) -> Experiment:
+    return read_file(Path(path).read_bytes()).experiment
+
+
+def _voice(lang: str) -> Voice:
+    if lang not in CATALOGUES:
+        raise InputError("unknown_language", name=shown(lang), known=", ".join(CATALOGUES))
+    return Voice(lang)
+
+
+def _plain(value: Any) -> Any:
+    """Arrays, tensors, data frames and tuples as the lists and numbers that JSON would give."""
+    if isinstance(value, dict):
+        return {key: _plain(part) for key, part in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [part if type(part) is float else _plain(part) for part in value]
+    if hasattr(value, "__array__"):
+        array = np.asarray(value.detach().cpu() if hasattr(value, "detach") else value)
+        return (array.astype(float) if array.dtype == bool and array.ndim else array).tolist()
+    return value

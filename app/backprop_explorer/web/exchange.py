@@ -1,0 +1,91 @@
+"""Endpoints for what comes in as a file, and what goes out as one."""
+
+import json
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from fastapi import Path, Query, Response
+
+from backprop_explorer.data.tables import cache
+from backprop_explorer.exchange.exports import EXPORTS, ExportRequest, HistoryRequest, history_csv
+from backprop_explorer.exchange.files import read_file
+from backprop_explorer.teaching.experiment import Experiment
+from backprop_explorer.teaching.experiment.sources import TableData
+from backprop_explorer.teaching.uploads import ParsedTable, parsed_table
+from backprop_explorer.teaching.validation import one_of
+from backprop_explorer.teaching.viewpoint import Viewpoint
+from backprop_explorer.web.examples import EXPERIMENT, example, file_body, text_answer
+from backprop_explorer.web.routing import Bytes, Say, api_router
+
+router = api_router("Files")
+
+TABLE = "hours,course,passed\n2,maths,no\n9,maths,yes\n4,art,no\n7,art,yes\nNA,art,yes\n"
+HISTORY = {"history": [{"step": 0, "epoch": 0, "loss": 0.7, "gradient_sizes": [0.1]}]}
+
+Columns = Annotated[list[str], Query(default_factory=list, description="Names, or numbers from 1.")]
+
+
+@router.post("/data/parse", openapi_extra=file_body(TABLE))
+def parse_a_table(
+    content: Bytes,
+    say: Say,
+    number: Columns,
+    category: Columns,
+    skip: Columns,
+    target: Annotated[
+        str | None, Query(description="The last usable column when left out.")
+    ] = None,
+    header: bool | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    test_fraction: float = 0,
+    seed: int = 0,
+    samples: Annotated[bool, Query(description="False leaves the rows out of the answer.")] = True,
+) -> ParsedTable:
+    """The body is the bytes of a CSV, TSV, aligned-text or xlsx file."""
+    chosen = {"number": number, "category": category, "skip": skip}
+    kinds = {name: kind for kind, names in chosen.items() for name in names}
+    options = {"target": target, "kinds": kinds, "header": header, "decimal": decimal}
+    split = {"test_fraction": test_fraction, "seed": seed}
+    data = TableData.read({"table": cache.remember(content)} | options | split)
+    return parsed_table(data, say, with_samples=samples)
+
+
+@dataclass(frozen=True)
+class Opened:
+    """`start` is the experiment at the start of its training run, if the file holds one."""
+
+    experiment: Experiment
+    viewpoint: Viewpoint
+    start: Experiment | None
+
+
+@router.post("/open", openapi_extra=file_body(json.dumps(EXPERIMENT)))
+def open_a_file(content: Bytes) -> Opened:
+    """Checks an experiment file, and fills its defaults in."""
+    file = read_file(content)
+    return Opened(file.experiment, file.viewpoint, file.first_experiment() if file.run else None)
+
+
+@router.post("/export/history", **text_answer("text/csv"))
+def export_history(body: Annotated[HistoryRequest, example(HISTORY)]) -> Response:
+    """The `history` of /api/train as CSV."""
+    return _download(history_csv(body.history), "history.csv", "text/csv")
+
+
+@router.post("/export/{form}", **text_answer(*(export.media_type for export in EXPORTS.values())))
+def export(
+    form: Annotated[str, one_of(EXPORTS), Path(openapi_examples={"example": {"value": "numpy"}})],
+    body: Annotated[ExportRequest, example(EXPERIMENT)],
+    say: Say,
+) -> Response:
+    """A page that plays the pass, the worked solution, or a script that repeats it."""
+    chosen = EXPORTS[form]
+    return _download(chosen.write(body, say), chosen.file_name, chosen.media_type)
+
+
+def _download(text: str, name: str, media_type: str) -> Response:
+    return Response(
+        text,
+        media_type=media_type,
+        headers={"Content-Disposition": f'attachment; filename="{name}"'},
+    )

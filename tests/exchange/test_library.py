@@ -1,0 +1,96 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pytest
+from nbclient import NotebookClient
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+
+import backprop_explorer as bp
+
+ROOT = Path(__file__).parents[2]
+X = np.random.default_rng(0).normal(size=(30, 3))
+
+
+def test_arrays_and_tuples_go_in():
+    network = bp.network_of(
+        [np.array([[0.15, 0.2], [0.25, 0.3]]), ((0.4, 0.45), (0.5, 0.55))],
+        [np.full((2, 1), 0.35), [0.6, 0.6]],
+    )
+    experiment = bp.experiment(
+        network, bp.samples(np.array([[0.05, 0.1]]), [(0.01, 0.99)]), learning_rate=np.float32(0.5)
+    )
+    assert bp.trace(experiment).dw[1][0, 0] == pytest.approx(0.000438568, abs=1e-9)
+    assert bp.compare(experiment)["gradient"].angle == 0
+
+
+def test_training_goes_on_where_it_stopped():
+    start = bp.experiment(None, bp.dataset("moons"), optimizer="adam")
+    twice = bp.train(bp.train(start, epochs=2).experiment, epochs=3)
+    assert twice.score == bp.train(start, epochs=5).score
+    assert twice.score.epoch == 5
+
+
+def test_bad_input_is_a_value_error_with_the_apis_message():
+    with pytest.raises(ValueError, match="Each sample has 3 inputs, but layer 1 takes 2"):
+        bp.experiment(bp.network([2, 1]), bp.samples(X, X[:, 0] > 0))
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("activation", ["logistic", "tanh", "relu", "identity"])
+def test_a_scikit_learn_model_predicts_as_its_original(activation):
+    options = {
+        "hidden_layer_sizes": (4, 3),
+        "activation": activation,
+        "max_iter": 5,
+        "random_state": 0,
+    }
+    for model, y, original in [
+        (MLPRegressor(**options), X[:, :2], lambda m: m.predict(X)),
+        (MLPClassifier(**options), X.argmax(1), lambda m: m.predict_proba(X)),
+        (MLPClassifier(**options), X[:, 0] > 0, lambda m: m.predict_proba(X)[:, 1:]),
+    ]:
+        np.testing.assert_allclose(
+            bp.predict(bp.from_sklearn(model.fit(X, y)), X), original(model), atol=1e-12
+        )
+
+
+def test_what_is_no_supported_model_is_refused_by_name():
+    with pytest.raises(bp.InputError, match="MLPRegressor is not a fitted"):
+        bp.from_sklearn(MLPRegressor())
+    with pytest.raises(bp.InputError, match=r"model\.pt.* is not supported"):
+        bp.from_torch("model.pt")
+
+
+def test_importing_needs_no_server_and_no_other_library():
+    code = (
+        "import sys, backprop_explorer; print({'fastapi', 'torch', 'sklearn'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_the_notebook_runs_and_shows_the_player():
+    notebook = NotebookClient(nbformat.read(ROOT / "examples/tour.ipynb", 4)).execute()
+    shown = [
+        output.get("data", {}).get("text/html", "")
+        for cell in notebook.cells
+        for output in cell.get("outputs", [])
+    ]
+    assert sum(html.startswith("<iframe") for html in shown) == 2
+
+
+@pytest.mark.parametrize(
+    ("page", "language", "least"),
+    [("recipes", "sh", 5), ("recipes", "python", 3), ("python", "python", 1)],
+)
+def test_the_docs_code_runs(server, tmp_path, page, language, least):
+    text = (
+        (ROOT / f"docs/{page}.md").read_text("utf-8").replace("http://127.0.0.1:8000", server.url)
+    )
+    blocks = re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+    assert len(blocks) >= least
+    command = ["bash", "-ec"] if language == "sh" else [sys.executable, "-c"]
+    subprocess.run([*command, "\n".join(blocks)], cwd=tmp_path, check=True, timeout=100)
