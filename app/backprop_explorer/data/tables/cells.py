@@ -83,8 +83,8 @@ SPLITTERS: dict[str, Callable[[Iterable[str]], Iterator[Row]]] = {
     "semicolon": partial(_delimited, ";"),
     "bar": partial(_delimited, "|"),
     "comma": partial(_delimited, ","),
-    "gaps": partial(_aligned, r'"[^"]*"|\S+(?: \S+)*'),
-    "spaces": partial(_aligned, r'"[^"]*"|\S+'),
+    "gaps": partial(_aligned, r'"[^"]*"(?!\S)|\S+(?: \S+)*'),
+    "spaces": partial(_aligned, r'"[^"]*"(?!\S)|\S+'),
 }
 
 

@@ -56,7 +56,7 @@ def decimal_votes(cells: Iterable[str]) -> tuple[set[Decimal], str | None]:
             if len(fitting) == 1:
                 votes.update(fitting)
             elif fitting and "," in cell:
-                unclear = cell
+                unclear = unclear or cell
     return votes, unclear
 
 
