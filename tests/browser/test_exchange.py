@@ -138,7 +138,7 @@ def test_a_table_trains_across_a_restart_and_its_names_stay_text(visit, tmp_path
         open_file(explorer, "table.csv", NASTY_TABLE.encode())
         expect(page.locator(".preview th b")).to_have_text([*NASTY_NAMES, "→ y"])
         explorer.choose("=1+1", "Leave out")
-        explorer.press("Use these 40 rows")
+        explorer.press("Train on this table")
         expect(page.locator(".tile .name").first).to_have_text(NASTY_NAMES[0])
         first_loss = float(page.locator(".keys b").first.inner_text())
 

@@ -62,12 +62,21 @@ def screens(explorer):
     page.keyboard.press("Escape")
     explorer.settings()
     yield
-    for link in page.locator("nav a").all()[1:]:
+    for link in page.locator(".masthead nav a").all()[1:]:
         link.click()
         yield
         for button in page.locator(".method .segmented button").all()[1:]:
             button.click()
             yield
+    for place in (
+        "lessons/forward/1",
+        "lessons/shapes/4",
+        "lessons/failures/1",
+        "practice/deep",
+        "practice/homework",
+    ):
+        page.evaluate(f"location.hash = '{place}'")
+        yield
 
 
 def test_a_phone_never_scrolls_sideways(visit):

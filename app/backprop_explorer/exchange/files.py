@@ -10,6 +10,7 @@ from backprop_explorer.messages import InputError, shown
 from backprop_explorer.teaching.experiment import Experiment, RuleName, Strength
 from backprop_explorer.teaching.experiment.sources import TableData
 from backprop_explorer.teaching.experiment.state import OptimizerName
+from backprop_explorer.teaching.training.race import RacePlan
 from backprop_explorer.teaching.validation import Index, Model, parsed_json
 from backprop_explorer.teaching.viewpoint import Viewpoint
 
@@ -56,6 +57,8 @@ class ExperimentFile(Model):
     experiment: Experiment
     viewpoint: Viewpoint = Viewpoint()
     run: SavedRun | None = None
+    race: RacePlan | None = None
+    """The race in view. It is run again on opening."""
 
     def first_experiment(self) -> Experiment:
         return self.experiment.changed(**self.run.start) if self.run else self.experiment

@@ -9,9 +9,10 @@ from backprop_explorer.assets import TEMPLATES
 from backprop_explorer.engine.arrays import Array, quietly
 from backprop_explorer.messages import Voice
 from backprop_explorer.teaching.formulas.equations import matrix_symbol
+from backprop_explorer.teaching.formulas.numbers import latex_matrix
 from backprop_explorer.teaching.formulas.pens import Pen
 from backprop_explorer.teaching.report import TraceRequest
-from backprop_explorer.teaching.timeline import WIDEST_BY_UNIT, timeline
+from backprop_explorer.teaching.timeline import timeline
 
 MOST_LINES = 120  # a step: room for a whole 10×10 layer and its biases
 MOST_NAMES = 30
@@ -31,10 +32,10 @@ class Section:
 def sections_of(request: TraceRequest, say: Voice) -> list[Section]:
     trace, data = request.traced(), request.data.loaded
     pen, network = Pen(trace, request.digits), trace.network
-    precise = Pen(trace, max(6, request.digits))
+    precise = max(4, request.digits)
 
     def matrix(what: str, l: int, values: Array) -> str:
-        return f"{matrix_symbol(trace, what, l)} = {_bmatrix(precise, values)}"
+        return f"{matrix_symbol(trace, what, l)} = {latex_matrix(values, precise)}"
 
     facts = {
         "sizes": "-".join(map(str, network.sizes)),
@@ -49,7 +50,10 @@ def sections_of(request: TraceRequest, say: Voice) -> list[Section]:
         about += [
             say(key, names=", ".join(names[:MOST_NAMES]) + ", …" * (len(names) > MOST_NAMES))
         ] * bool(names)
-    given = [matrix("a", 0, trace.before.a[0]), matrix("targets", network.depth, trace.targets)]
+    given = [  # transposed, since a page has more room for samples downwards
+        rf"{letter}^\top = {latex_matrix(values.T, precise, most_rows=32)}"
+        for letter, values in (("X", trace.before.a[0]), ("Y", trace.targets))
+    ]
     for l in network.layers:
         given += [matrix("weights", l, network.W[l]), matrix("biases", l, network.b[l][:, None])]
 
@@ -83,16 +87,6 @@ def markdown_solution(request: TraceRequest, say: Voice) -> str:
     return template.render(
         title=say("solution.title"), sections=sections_of(request, say), text=_markdown_text
     )
-
-
-def _bmatrix(pen: Pen, values: Array) -> str:
-    most = WIDEST_BY_UNIT - 1  # with its dots, a bmatrix takes ten columns
-    rows = [
-        [*map(pen.number, row[:most]), *[r"\cdots"] * (len(row) > most)]
-        for row in values[:most].tolist()
-    ]
-    rows += [[r"\vdots"]] * (len(values) > most)
-    return r"\begin{bmatrix} " + r" \\ ".join(" & ".join(row) for row in rows) + r" \end{bmatrix}"
 
 
 def _unknown_letter(letter: str) -> str:

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from backprop_explorer.assets import BUILT
 from backprop_explorer.messages import InputError
-from backprop_explorer.web import exchange, pages, stepping, training
+from backprop_explorer.web import course, exchange, pages, stepping, training
 from backprop_explorer.web.routing import refuse
 
 # BLAS threads slow small matrices down, and fight each other across workers.
@@ -25,7 +25,7 @@ app: FastAPI = FastAPIOffline(
     exception_handlers=dict.fromkeys((InputError, RequestValidationError, HTTPException), refuse),
 )
 app.add_middleware(GZipMiddleware, compresslevel=1)
-for topic in (stepping, training, exchange, pages):
+for topic in (stepping, training, exchange, course, pages):
     app.include_router(topic.router)
 app.add_api_route("/", pages.page, methods=["GET", "HEAD"], include_in_schema=False)
 app.mount("/static", pages.HashedFiles(directory=BUILT))

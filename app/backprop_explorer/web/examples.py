@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fastapi import Body, Response
+from fastapi import Body, Path, Response
 
 from backprop_explorer.teaching.presets import ENTRIES
 
@@ -17,6 +17,10 @@ XOR = {
 
 def example(body: dict[str, Any]) -> Any:
     return Body(openapi_examples={"example": {"value": body}})
+
+
+def named(value: str) -> Any:
+    return Path(openapi_examples={"example": {"value": value}})
 
 
 def file_body(text: str) -> dict[str, Any]:

@@ -4,17 +4,18 @@ import json
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from fastapi import Path, Query, Response
+from fastapi import Query, Response
 
 from backprop_explorer.data.tables import cache
 from backprop_explorer.exchange.exports import EXPORTS, ExportRequest, HistoryRequest, history_csv
 from backprop_explorer.exchange.files import read_file
 from backprop_explorer.teaching.experiment import Experiment
 from backprop_explorer.teaching.experiment.sources import TableData
+from backprop_explorer.teaching.training.race import RacePlan
 from backprop_explorer.teaching.uploads import ParsedTable, parsed_table
 from backprop_explorer.teaching.validation import one_of
 from backprop_explorer.teaching.viewpoint import Viewpoint
-from backprop_explorer.web.examples import EXPERIMENT, example, file_body, text_answer
+from backprop_explorer.web.examples import EXPERIMENT, example, file_body, named, text_answer
 from backprop_explorer.web.routing import Bytes, Say, api_router
 
 router = api_router("Files")
@@ -57,33 +58,36 @@ class Opened:
     experiment: Experiment
     viewpoint: Viewpoint
     start: Experiment | None
+    race: RacePlan | None
 
 
 @router.post("/open", openapi_extra=file_body(json.dumps(EXPERIMENT)))
 def open_a_file(content: Bytes) -> Opened:
     """Checks an experiment file, and fills its defaults in."""
     file = read_file(content)
-    return Opened(file.experiment, file.viewpoint, file.first_experiment() if file.run else None)
+    return Opened(
+        file.experiment, file.viewpoint, file.first_experiment() if file.run else None, file.race
+    )
 
 
 @router.post("/export/history", **text_answer("text/csv"))
 def export_history(body: Annotated[HistoryRequest, example(HISTORY)]) -> Response:
     """The `history` of /api/train as CSV."""
-    return _download(history_csv(body.history), "history.csv", "text/csv")
+    return download(history_csv(body.history), "history.csv", "text/csv")
 
 
 @router.post("/export/{form}", **text_answer(*(export.media_type for export in EXPORTS.values())))
 def export(
-    form: Annotated[str, one_of(EXPORTS), Path(openapi_examples={"example": {"value": "numpy"}})],
+    form: Annotated[str, one_of(EXPORTS), named("numpy")],
     body: Annotated[ExportRequest, example(EXPERIMENT)],
     say: Say,
 ) -> Response:
     """A page that plays the pass, the worked solution, or a script that repeats it."""
     chosen = EXPORTS[form]
-    return _download(chosen.write(body, say), chosen.file_name, chosen.media_type)
+    return download(chosen.write(body, say), chosen.file_name, chosen.media_type)
 
 
-def _download(text: str, name: str, media_type: str) -> Response:
+def download(text: str, name: str, media_type: str) -> Response:
     return Response(
         text,
         media_type=media_type,

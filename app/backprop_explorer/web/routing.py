@@ -21,6 +21,7 @@ STATUSES = {
     "table_missing": 409,
     "not_json": 400,
     "unknown_preset": 404,
+    "unknown_lesson": 404,
 }
 
 

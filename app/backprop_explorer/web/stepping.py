@@ -2,8 +2,6 @@
 
 from typing import Annotated
 
-from fastapi import Path
-
 from backprop_explorer.teaching import presets
 from backprop_explorer.teaching.comparison import CompareRequest, Comparison, compare
 from backprop_explorer.teaching.edit import Edited, EditRequest, edit
@@ -15,7 +13,7 @@ from backprop_explorer.teaching.redistribution import (
     redistribution,
 )
 from backprop_explorer.teaching.report import TraceReport, TraceRequest, report
-from backprop_explorer.web.examples import EXPERIMENT, example
+from backprop_explorer.web.examples import EXPERIMENT, example, named
 from backprop_explorer.web.routing import Say, api_router
 
 router = api_router("One pass")
@@ -73,7 +71,5 @@ def list_presets(say: Say) -> list[presets.Preset]:
 
 
 @router.get("/presets/{name}")
-def get_preset(
-    name: Annotated[str, Path(openapi_examples={"example": {"value": "mazur"}})], say: Say
-) -> presets.Preset:
+def get_preset(name: Annotated[str, named("mazur")], say: Say) -> presets.Preset:
     return presets.preset(name, say)

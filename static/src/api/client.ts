@@ -4,6 +4,7 @@ import type {
   Comparison,
   Experiment,
   Explanation,
+  Lesson,
   Preset,
   Schemas,
   Trace,
@@ -75,5 +76,18 @@ export const api = {
     answer<Schemas["ParsedTable"]>(send(`data/parse?${query}`, lang, file)),
   open: (lang: string, file: Blob) =>
     answer<Schemas["Opened"] & { experiment: Experiment }>(send("open", lang, file)),
+  lessons: get<Schemas["LessonEntry"][]>("lessons"),
+  lesson: (lang: string, name: string) => get<Lesson>(`lessons/${encodeURIComponent(name)}`)(lang),
+  openLesson: post<unknown, Lesson>("lessons/open"),
+  shapes: post<Schemas["ShapesRequest"], Schemas["Shapes"]>("tools/shapes"),
+  collapse: post<Experiment, Schemas["Collapse"]>("tools/collapse"),
+  depth: post<Schemas["DepthRequest"], Schemas["Depth"]>("tools/depth"),
+  problemKinds: get<Schemas["ProblemKind"][]>("practice"),
+  problem: post<{ kind: string; seed: number }, Schemas["Problem"]>("practice/problem"),
+  mark: post<{ kind: string; seed: number; answers: Record<string, string> }, Schemas["Marked"]>(
+    "practice/mark",
+  ),
+  markClass: (lang: string, file: Blob, query: URLSearchParams) =>
+    answer<Schemas["ClassMarks"]>(send(`homework/mark?${query}`, lang, file)),
   compare: post<Schemas["CompareRequest"], Comparison>("compare"),
 };

@@ -32,7 +32,7 @@ export const base64Of = (blob: Blob) =>
     reader.readAsDataURL(blob);
   });
 
-export const blobOf = (base64: string) =>
+const blobOf = (base64: string) =>
   new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))]);
 
 /** The JSON of a request or a file, with the bytes of the table that its data names. */
@@ -47,4 +47,14 @@ export async function jsonWithTables(value: unknown): Promise<string> {
     const content = contents.get(part?.table);
     return content && contents.delete(part.table) ? { ...part, content } : part;
   });
+}
+
+/** For a file that the server has accepted. */
+export async function keepTablesIn(json: string) {
+  const found: { table: string; content: string }[] = [];
+  JSON.parse(json, (_, part) => {
+    if (typeof part?.table === "string" && part.content) found.push(part);
+    return part;
+  });
+  for (const { table, content } of found) await keepTable(table, blobOf(content));
 }

@@ -7,6 +7,8 @@ export interface Moment {
   index: number;
   step: Step;
   depth: number;
+  /** Whether what this step works out is hidden, to be predicted. */
+  isVeiled: boolean;
   /** Steps since a number was worked out: 0 in its own step, and below 0 before it. */
   age(quantity: Omit<Quantity, "column">): number;
 }
@@ -28,7 +30,7 @@ const MADE_BY: Record<string, Step["kind"]> = {
   new_a: "result",
 };
 
-export function momentAt(trace: Trace, index: number): Moment {
+export function momentAt(trace: Trace, index: number, isVeiled = false): Moment {
   const depth = trace.sizes.length - 1;
   const indices = new Map(trace.timeline.map((step, at) => [step.id, at]));
 
@@ -37,7 +39,7 @@ export function momentAt(trace: Trace, index: number): Moment {
     if (what === "error") step = l === depth ? `error:${l}` : `gather:${l + 1}`;
     return index - (indices.get(`${step}:${k}`) ?? indices.get(step) ?? -1);
   }
-  return { trace, index, step: trace.timeline[index], depth, age };
+  return { trace, index, step: trace.timeline[index], depth, isVeiled, age };
 }
 
 /** The step that best stands for `id` in another timeline: by layer, or of another network. */

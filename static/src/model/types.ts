@@ -31,3 +31,10 @@ export type Description = Schemas["Description"];
 export type Images = Schemas["Images"];
 export type Score = Schemas["Score"];
 export type Trained = Schemas["Trained"];
+
+export type Viewpoint = Required<Schemas["Viewpoint"]>;
+export type LessonScene = Omit<Schemas["ShownScene"], "experiment" | "viewpoint"> & {
+  experiment: Experiment;
+  viewpoint: Viewpoint;
+};
+export type Lesson = { title: string; scenes: LessonScene[] };

@@ -16,11 +16,18 @@ export const view = signal<View>("diagram");
 export const stepId = signal("inputs:0");
 export const progress = signal(1);
 export const playing = signal(false);
+/** Predict, then reveal: while this is on, Next first shows a step with its results hidden. */
+export const predicting = signal(false);
+/** Playing stops here, where a lesson's scene ends. */
+export const stopAt = signal<string | null>(null);
+export const veiled = signal(false);
 
 export const moment = computed(
-  () => trace.value && momentAt(trace.value, nearestStep(trace.value.timeline, stepId.value)),
+  () =>
+    trace.value &&
+    momentAt(trace.value, nearestStep(trace.value.timeline, stepId.value), veiled.value),
 );
-export const isAtEnd = computed(() => moment.value?.step.kind === "result");
+export const isAtEnd = computed(() => moment.value?.step.kind === "result" && !veiled.value);
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 let frame = 0;
@@ -33,7 +40,12 @@ export function seek(index: number) {
 
 export function next() {
   playing.value = false;
-  if (moment.value && !isAtEnd.value) animate(moment.value.index + 1);
+  if (!moment.value || isAtEnd.value) return;
+  if (veiled.value) animate(moment.value.index);
+  else if (predicting.value) {
+    seek(moment.value.index + 1);
+    veiled.value = true;
+  } else animate(moment.value.index + 1);
 }
 
 export function back() {
@@ -44,7 +56,7 @@ export function togglePlay() {
   if (playing.value) return pause();
   if (!moment.value) return;
   playing.value = true;
-  animate(isAtEnd.value ? 0 : moment.value.index + 1);
+  animate(isAtEnd.value ? 0 : moment.value.index + Number(!veiled.value));
 }
 
 /** A pause lets the step's numbers appear, so that the still picture is never half a thought. */
@@ -61,6 +73,7 @@ function show(index: number, part: number) {
   if (!timeline) return;
   batch(() => {
     stepId.value = timeline[clamp(index, 0, timeline.length - 1)].id;
+    veiled.value = false;
     progress.value = stillness.matches ? 1 : part;
   });
 }
@@ -74,7 +87,8 @@ function animate(index: number) {
     last = now;
     if (!stillness.matches) progress.value = Math.min(1, elapsed / MOTION_MS);
     if (elapsed < MOTION_MS + (playing.value ? READING_MS : 0)) frame = requestAnimationFrame(tick);
-    else if (playing.value && moment.value && !isAtEnd.value) animate(moment.value.index + 1);
+    else if (playing.value && moment.value && !isAtEnd.value && stepId.value !== stopAt.value)
+      animate(moment.value.index + 1);
     else playing.value = false;
   });
 }

@@ -30,4 +30,6 @@ export const theme = remembered<"system" | "light" | "dark">("theme", "system");
 export const digits = remembered("digits", 3);
 export const speed = remembered("speed", 1);
 
+export const presenting = signal(false);
+
 export const t = (key: Key, values?: Values) => message(language.value, key, values);

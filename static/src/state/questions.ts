@@ -6,7 +6,7 @@ import { answerTo } from "./answers";
 import { trace } from "./player";
 import { trail } from "./pointer";
 import { digits, language } from "./preferences";
-import { page } from "./route";
+import { inView } from "./route";
 import { lens, look, work } from "./workspace";
 
 const experiment = computed(() => work.value?.experiment);
@@ -34,7 +34,7 @@ export const gradientCheck = answerTo(() =>
 export const followed = signal<{ layer: number; unit: number } | null>(null);
 
 export const comparison = answerTo(() => {
-  if (page.value !== "compare" || !experiment.value || !trace.value) return null;
+  if (inView.value !== "compare" || !experiment.value || !trace.value) return null;
   const [unit, { sizes }] = [followed.value, trace.value];
   const exists = unit && unit.layer < sizes.length - 1 && unit.unit < sizes[unit.layer];
   return api.compare(language.value, {

@@ -1,19 +1,33 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 
-export const PAGES = ["step", "compare", "train"] as const;
+export const PAGES = ["step", "compare", "train", "lessons", "practice"] as const;
 export type Page = (typeof PAGES)[number];
+export type Explorer = "step" | "compare" | "train";
 
-const named = () => PAGES.find((name) => location.hash === `#${name}`);
+const named = () => PAGES.find((name) => location.hash.split("/")[0] === `#${name}`);
 
 export const page = signal<Page>(named() ?? "step");
+/** What follows the page's name in the address: a lesson and its scene, or a problem. */
+export const place = signal(location.hash.split("/").slice(1));
+/** The explorer that a lesson or a worked solution has borrowed. Nothing in it is saved. */
+export const guest = signal<Explorer | null>(null);
+export const inView = computed(() => guest.value ?? page.value);
 
-export function go(to: Page) {
-  if (!isEmbedded) location.hash = to;
-  page.value = to;
+export function navigate(to: Page, ...parts: (string | number)[]) {
+  if (!isEmbedded) location.hash = [to, ...parts].join("/");
+  [page.value, place.value] = [to, parts.map(String)];
+}
+
+export function go(to: Explorer) {
+  if (guest.value) guest.value = to;
+  else navigate(to);
 }
 
 addEventListener("hashchange", () => {
-  page.value = location.hash ? (named() ?? page.value) : "step";
+  if (location.hash && !named()) return;
+  page.value = named() ?? "step";
+  const parts = location.hash.split("/").slice(1);
+  if (`${parts}` !== `${place.value}`) place.value = parts;
 });
 
 export const HIDEABLE = ["header", "toolbar", "views", "panel", "transport"] as const;

@@ -1,7 +1,7 @@
 /** Work kept across reloads. Each tab has its own, and a new tab starts from the latest. */
 import { createStore, delMany, get, keys, set } from "idb-keyval";
 import { t } from "./preferences";
-import { isEmbedded } from "./route";
+import { guest, isEmbedded } from "./route";
 import { notice } from "./status";
 
 const KEPT_TABS = 12;
@@ -25,7 +25,7 @@ export async function load<T>(part: string): Promise<T | undefined> {
 }
 
 export async function save(part: string, value: unknown) {
-  if (isEmbedded) return; // a frame on a course site must not replace its reader's own work
+  if (isEmbedded || guest.peek()) return; // a course site's frame, or a lesson, must not replace own work
   try {
     const key = `${part}:${tabName()}`;
     await Promise.all([set(key, value, store), set(part, key, store)]);
@@ -34,6 +34,25 @@ export async function save(part: string, value: unknown) {
     );
     await delMany(others.toSorted().slice(0, -KEPT_TABS), store);
   } catch {
-    if (!notice.peek()) notice.value = { text: t("ui.not_saved"), isFailure: true };
+    warnNotSaved();
   }
+}
+
+const forThisVisit = new Map<string, unknown>();
+
+/** What all tabs share, such as a teacher's lesson. */
+export async function keep(name: string, value: unknown) {
+  forThisVisit.set(name, value);
+  if (!isEmbedded) await set(`kept ${name}`, value, store).catch(warnNotSaved);
+}
+
+export async function kept<T>(name: string): Promise<T | undefined> {
+  const stored = isEmbedded
+    ? undefined
+    : await get<T>(`kept ${name}`, store).catch(() => undefined);
+  return stored ?? (forThisVisit.get(name) as T | undefined);
+}
+
+function warnNotSaved() {
+  if (!notice.peek()) notice.value = { text: t("ui.not_saved"), isFailure: true };
 }

@@ -1,9 +1,9 @@
 /** The stepper's experiment. Changes wait their turn, and count only once they have been traced:
  * a slow answer cannot overwrite a newer edit, and a bad one leaves the last good state. */
-import { batch, signal } from "@preact/signals";
+import { batch, type Signal, signal } from "@preact/signals";
 import { api } from "../api/client";
 import type { Edit, Experiment, Initialiser, Trace } from "../model/types";
-import { seek, trace } from "./player";
+import { seek, stepId, trace, view } from "./player";
 import { closePanel, inspect, openLayer } from "./pointer";
 import { digits, language } from "./preferences";
 import { complain, notice, tell, waitFor } from "./status";
@@ -147,4 +147,21 @@ export const redo = travel(future, past);
 function forgetNumbers({ sizes }: Trace) {
   const layer = openLayer.value;
   inspect([], layer !== null && layer < sizes.length ? layer : null);
+}
+
+/** Sets the user's own work aside, and gives the way to bring it back. */
+export function setAside() {
+  const held = [work, past, future, lens, trace, stepId, view, drawing];
+  let values: unknown[] = [];
+  inTurn(async () => {
+    values = held.map((state) => state.value);
+  });
+  return (alongside: () => void) =>
+    inTurn(async () =>
+      batch(() => {
+        closePanel();
+        for (const [i, state] of held.entries()) (state as Signal<unknown>).value = values[i];
+        alongside();
+      }),
+    );
 }

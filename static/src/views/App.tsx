@@ -2,20 +2,21 @@ import { useEffect } from "preact/hooks";
 import { CATALOGUES, type Language } from "../model/messages";
 import { dialog, upload } from "../state/exchange/opening";
 import { moment, pause } from "../state/player";
-import { language, t } from "../state/preferences";
+import { language, presenting, t } from "../state/preferences";
 import { isChecking } from "../state/questions";
-import { PAGES, page } from "../state/route";
+import { guest, PAGES, page } from "../state/route";
 import { start, startFailure } from "../state/session";
 import { notice, waits } from "../state/status";
 import { work } from "../state/workspace";
 import { IconButton } from "./common/controls";
 import { lazily } from "./common/lazily";
-import { Compare } from "./compare/Compare";
+import { Presenting } from "./course/Presenting";
 import { acceptDroppedFiles, FileMenu } from "./exchange/FileMenu";
+import { EXPLORERS } from "./explorers";
 import { GradientCheck } from "./stepper/GradientCheck";
-import { Stepper } from "./stepper/Stepper";
 
-const Train = lazily(async () => (await import("./train/Train")).Train);
+const Lessons = lazily(async () => (await import("./course/Lessons")).Lessons);
+const Practice = lazily(async () => (await import("./course/Practice")).Practice);
 
 const TableDialog = lazily(async () => (await import("./exchange/TableDialog")).TableDialog, null);
 const ShareDialog = lazily(async () => (await import("./exchange/ShareDialog")).ShareDialog, null);
@@ -29,7 +30,8 @@ export function App() {
       <Header />
       <Page />
       {upload.value && <TableDialog />}
-      {dialog.value === "share" && <ShareDialog />}
+      {dialog.value && <ShareDialog />}
+      <Presenting />
       <Waiting />
       <Notice />
     </>
@@ -53,6 +55,9 @@ function Header() {
           {t("ui.share")}
         </button>
         <FileMenu />
+        <button type="button" class="wide-only" onClick={() => (presenting.value = true)}>
+          {t("ui.present")}
+        </button>
         {others.map((code) => (
           <button type="button" key={code} lang={code} onClick={() => (language.value = code)}>
             {CATALOGUES[code]["ui.language"]}
@@ -83,7 +88,8 @@ function Page() {
       </main>
     );
   }
-  const View = { step: Stepper, compare: Compare, train: Train }[page.value];
+  if (guest.value && page.value in EXPLORERS) return <main class="blank" />; // until own work is back
+  const View = { ...EXPLORERS, lessons: Lessons, practice: Practice }[page.value];
   return (
     <>
       <View moment={moment.value} work={work.value} />

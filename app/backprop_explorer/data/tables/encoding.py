@@ -61,6 +61,11 @@ def encode(table: Table, choices: Choices) -> Encoded:
     train, test = split(len(rows), choices.test_fraction, choices.seed)
     targets, task, target_names = _targets(goal, kinds[target], rows, train)
     remarks.append(Remark(f"target.{task}", {"name": goal.name, "count": len(target_names)}))
+    if task == "regression":
+        seen = goal.numbers[rows][train]
+        remarks.append(
+            Remark("unscale", {"mean": f"{seen.mean():.6g}", "spread": f"{seen.std():.6g}"})
+        )
     remarks += _oddities(goal, kinds[target])
     if len(rows) < table.rows:
         remarks.append(Remark("no_target", {"count": table.rows - len(rows)}))

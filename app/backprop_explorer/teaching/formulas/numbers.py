@@ -2,6 +2,8 @@
 
 from math import floor, log10
 
+from backprop_explorer.engine.arrays import Array
+
 NUDGE = 1 + 2**-49  # 0.3775 is stored just under itself, yet rounds up by hand
 
 
@@ -32,6 +34,17 @@ def percent(share: float) -> str:
 def latex(value: float, digits: int = 3, significant: int = 2) -> str:
     mantissa, _, exponent = written(value, digits, significant).replace("−", "-").partition("e")
     return rf"{mantissa}\text{{e{exponent}}}" if exponent else mantissa
+
+
+def latex_matrix(values: Array, digits: int = 3, most_rows: int = 10) -> str:
+    most = 10 if values.shape[1] <= 10 else 9  # with its dots, a bmatrix takes ten columns
+    dots = [r"\cdots"] * (values.shape[1] > most)
+    rows = [
+        [*(latex(value, digits) for value in row), *dots]
+        for row in values[:most_rows, :most].tolist()
+    ]
+    rows += [[r"\vdots"]] * (len(values) > most_rows)
+    return r"\begin{bmatrix} " + r" \\ ".join(" & ".join(row) for row in rows) + r" \end{bmatrix}"
 
 
 def _trimmed(text: str) -> str:

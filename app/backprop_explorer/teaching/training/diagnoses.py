@@ -52,7 +52,8 @@ def diagnose(checkup: Checkup, say: Voice) -> list[Diagnosis]:
         )
         for kind, at in places.items()
     ]
-    *sizes, output = checkup.score.gradient_sizes
+    # By dZ, since on a plateau the samples' parts of dW cancel in the output layer too.
+    *sizes, output = (float(np.abs(dZ).mean()) for dZ in checkup.watched.dZ.values())
     if len(sizes) > 1 and 0 < sizes[0] < FAINT * output:
         faint = [Place(l, []) for l, size in enumerate(sizes, 1) if size < FAINT * output]
         message = say("diagnosis.vanishing", times=written(output / sizes[0], 0))

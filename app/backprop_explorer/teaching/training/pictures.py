@@ -60,9 +60,10 @@ def pictures_of(checkup: Checkup, side: int) -> Pictures:
         surface = _images("output", 2 * outputs[:1] - 1)
     is_line = outputs.shape[1] == 1
     curve = listed(outputs[0, 0]) if is_line else None
-    return Pictures(
-        [_images("response", _each_scaled(A)) for A in thinned], surface, curve, _confusion(checkup)
-    )
+    maps = [_images("response", _each_scaled(A)) for A in thinned]
+    if data.task == "binary":  # coloured by its answer, like the surface
+        maps[-1] = _images("response", 2 * thinned[-1] - 1)
+    return Pictures(maps, surface, curve, _confusion(checkup))
 
 
 def _over(plane: Plane, checkup: Checkup, side: int) -> list[Array]:

@@ -44,14 +44,17 @@ class RaceState(Model):
     """Each value's stacked parameters and moments, as little-endian float64 in base64."""
 
 
-class RaceRequest(Model):
-    experiment: Experiment
-    """Its network is a recipe, whose seed is the first of `seeds`."""
+class RacePlan(Model):
     vary: Setting = "rule"
     """`activation`, `width` and `depth` are those of the hidden layers."""
     values: Annotated[list[Value], Field(min_length=1, max_length=8)] = list(RULES)
     seeds: Annotated[int, Field(ge=1, le=50)] = 10
     epochs: Annotated[int, Field(ge=1, le=10**6)] = 100
+
+
+class RaceRequest(RacePlan):
+    experiment: Experiment
+    """Its network is a recipe, whose seed is the first of `seeds`."""
     state: RaceState | None = None
     """From the last answer, until one is `finished`."""
 

@@ -60,7 +60,9 @@ export function edgesOf(context: Context): Edge[] {
               ? { tone: toneOf(product), size: Math.abs(product) / largestProduct }
               : null,
           ribbon:
-            split >= 0 && step.phase === "backward" && !(active && step.kind === "gradient")
+            split >= Number(context.isVeiled) &&
+            step.phase === "backward" &&
+            !(active && step.kind === "gradient")
               ? {
                   id: idOf(trace, { what: "flows", l, k, column: j }),
                   curve: curveOf(layout, l, row, column, offsets),

@@ -4,7 +4,7 @@ import type { Box } from "../layout";
 import { place } from "../placement";
 import { idOf, numberAt } from "../quantity";
 import type { Edge } from "./edges";
-import { type Context, derivativeName, type Pill, pillSize, type Text } from "./marks";
+import { type Context, derivativeName, type Pill, pillSize, type Text, veiledIf } from "./marks";
 
 const MOST_LABELLED = 12;
 const [NEAR_SOURCE, NEAR_TARGET] = [0.26, 0.74];
@@ -56,8 +56,8 @@ export function labelsOf(
     return placed !== null;
   }
 
-  const weight = (edge: Edge) => weightText(context, edge);
-  const carried = (edge: Edge) => carriedText(context, edge);
+  const weight = (edge: Edge) => veiledIf(context, weightText(context, edge));
+  const carried = (edge: Edge) => veiledIf(context, carriedText(context, edge));
   const active = edges.filter((edge) => edge.active);
   const ofLayer = (l: number) => edges.filter((edge) => edge.l === l);
 

@@ -33,3 +33,6 @@ export function pillSize({ prefix, text, font }: Text) {
 /** A derivative's letters, with a tilde where the rule makes it only an update direction. */
 export const derivativeName = ({ trace }: Moment, what: string, l: number) =>
   trace.layers[l].is_gradient ? what : `~${what}`;
+
+export const veiledIf = ({ isVeiled }: Moment, text: Text): Text =>
+  isVeiled && text.fresh ? { ...text, text: "?", tone: "plain", fresh: false } : text;

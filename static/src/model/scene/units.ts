@@ -4,7 +4,7 @@ import { type Box, textWidth } from "../layout";
 import { range, scaleOf } from "../maths";
 import { touchesUnit } from "../moment";
 import { idOf, numberAt } from "../quantity";
-import { type Context, derivativeName, type Pill, pillSize, type Text } from "./marks";
+import { type Context, derivativeName, type Pill, pillSize, type Text, veiledIf } from "./marks";
 
 export interface Unit extends Box {
   l: number;
@@ -40,7 +40,10 @@ export function unitsOf(context: Context): Unit[] {
       const inside = known
         .filter((what) => !(layout.hasPills && what === "error"))
         .slice(0, layout.lines);
-      const a = known.includes("a") && step.phase === "forward" ? layer.a[k][trace.sample] : 0;
+      const a =
+        known.includes("a") && step.phase === "forward" && !context.isVeiled
+          ? layer.a[k][trace.sample]
+          : 0;
       return {
         ...box,
         l,
@@ -96,14 +99,14 @@ function textOf(context: Context, what: string, l: number, k: number): Text {
     what.startsWith("new_") && step.phase === "update" ? trace.update_digits : context.digits;
   const isLeading = ["a", "new_a", "targets"].includes(what);
   const letter = what.startsWith("d") ? derivativeName(context, what, l) : (LETTERS[what] ?? what);
-  return {
+  return veiledIf(context, {
     id: idOf(trace, quantity),
     prefix: l === 0 && what === "a" ? "" : letter,
     text: what === "error" ? signed(value, digits) : written(value, digits),
     tone: what === "error" ? toneOf(value) : isLeading ? "plain" : "quiet",
     fresh: age(quantity) === 0,
     font: isLeading || what === "error" ? layout.font : Math.max(11, layout.font - 2),
-  };
+  });
 }
 
 /** Inside a unit, a long number first shrinks a little and then loses its letter. */

@@ -1,20 +1,21 @@
 /** What comes in: links, experiment files and tables. What is damaged leaves the work alone. */
 import { signal } from "@preact/signals";
 import { api, Refusal } from "../../api/client";
-import { blobOf, keepTable, tableOf } from "../../api/tables";
+import { keepTablesIn, tableOf } from "../../api/tables";
 import { fileIn, LINK_PREFIX } from "../../model/link";
 import { resumedRun } from "../../model/run";
-import type { Experiment, Schemas } from "../../model/types";
-import { pause, stepId, view } from "../player";
+import type { Experiment, Schemas, Viewpoint } from "../../model/types";
+import { giveBack } from "../course/borrowing";
+import { seek, stepId, view } from "../player";
 import { inspect } from "../pointer";
 import { language, t } from "../preferences";
 import { go, isEmbedded, page } from "../route";
 import { complain, waitFor } from "../status";
+import { isRace, type Plan, plan, startRace } from "../training/race";
+import { begin, setup } from "../training/setup";
 import { open } from "../workspace";
 
-export type Viewpoint = Required<Schemas["Viewpoint"]>;
-
-export const dialog = signal<"share" | null>(null);
+export const dialog = signal<"share" | "share_lesson" | null>(null);
 /** The table being chosen, and how it was read last time, if it is in use. */
 export const upload = signal<{ file?: Blob; known?: Schemas["TableData"] } | null>(null);
 
@@ -27,21 +28,31 @@ export async function openAt(
   { by, sample, first_units, ...at }: Viewpoint,
 ) {
   await open({ experiment, preset: null, isEdited: false }, { by, sample, first_units }, () => {
-    pause();
+    seek(0);
     [stepId.value, view.value] = [at.step, at.view];
   });
   if (at.quantity) inspect([at.quantity]);
 }
 
 async function openExperiment(file: Blob) {
-  const { experiment, start, ...opened } = await waitFor(api.open(language.value, file));
+  const text = await file.text();
+  if (/"format":\s*"backprop-explorer-lesson"/.test(text)) {
+    const { receiveLesson } = await import("../course/lesson");
+    return receiveLesson(file);
+  }
+  const { experiment, start, race, ...opened } = await waitFor(api.open(language.value, file));
+  await keepTablesIn(text);
   const viewpoint = opened.viewpoint as Viewpoint;
-  const saved = JSON.parse(await file.text());
-  const { table, content } = (saved.experiment ?? saved).data;
-  if (content) await keepTable(table, blobOf(content));
+  await giveBack();
   if (viewpoint.page === "train") {
-    const { begin } = await import("../training/setup");
-    await begin(resumedRun(experiment, (start ?? experiment) as Experiment, saved.run ?? {}));
+    await begin(
+      resumedRun(experiment, (start ?? experiment) as Experiment, JSON.parse(text).run ?? {}),
+    );
+    isRace.value = race !== null;
+    if (race && setup.value) {
+      plan.value = race as Plan;
+      startRace(setup.value);
+    }
   } else await openAt(experiment, viewpoint);
   go(viewpoint.page);
 }

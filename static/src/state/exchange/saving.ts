@@ -3,12 +3,13 @@ import { sendJson } from "../../api/client";
 import { jsonWithTables } from "../../api/tables";
 import { fragmentOf, LONGEST_LINK } from "../../model/link";
 import { experimentAt, type Run, stepOf } from "../../model/run";
-import type { Experiment, Score } from "../../model/types";
+import type { Experiment, Score, Trained } from "../../model/types";
 import { stepId, view } from "../player";
 import { trail } from "../pointer";
 import { digits, language } from "../preferences";
-import { page } from "../route";
+import { inView } from "../route";
 import { waitFor } from "../status";
+import { isRace, plan, results } from "../training/race";
 import { replayed, run, shown } from "../training/run";
 import { lens, type Work, work } from "../workspace";
 
@@ -16,7 +17,7 @@ const SCORES_IN_A_LINK = 30;
 const EPOCHS_OF_A_NEW_RUN = 100;
 const MOST_PACKED_LETTERS = 2_000_000; // nothing larger packs into a link
 
-const runInView = () => (page.value === "train" ? run.value : null);
+const runInView = () => (inView.value === "train" ? run.value : null);
 
 export function experimentInView(): Experiment {
   const training = runInView();
@@ -24,7 +25,7 @@ export function experimentInView(): Experiment {
 }
 
 export const viewpointNow = () => ({
-  page: page.value,
+  page: inView.value === "compare" ? "compare" : "step",
   step: stepId.value,
   view: view.value,
   ...lens.value,
@@ -37,6 +38,7 @@ function fileText(keep = (history: Score[]) => history) {
   return jsonWithTables({
     format: "backprop-explorer",
     version: 1,
+    race: training && isRace.value ? (results.value?.plan ?? plan.value) : undefined,
     experiment: experimentInView(),
     viewpoint: training ? { page: "train" } : viewpointNow(),
     run: training
@@ -56,6 +58,10 @@ export async function shareFragment(): Promise<string | null> {
       epoch: score.epoch,
     }));
   });
+  return fitting(text);
+}
+
+export async function fitting(text: string): Promise<string | null> {
   const fragment = text.length > MOST_PACKED_LETTERS ? null : await fragmentOf(text);
   return fragment && fragment.length <= LONGEST_LINK ? fragment : null;
 }
@@ -96,5 +102,8 @@ export async function exportScript(library: string) {
   return fetchFile(`export/${library}`, { ...experimentAt(after), steps });
 }
 
-export const exportHistory = () =>
-  fetchFile("export/history", { history: (run.value as Run).history });
+export function exportHistory() {
+  const [{ history }, { now }] = [run.value as Run, shown.value as Trained];
+  const isLater = now.step > (history.at(-1)?.step ?? -1);
+  return fetchFile("export/history", { history: isLater ? [...history, now] : history });
+}

@@ -3,6 +3,7 @@ import { signal } from "@preact/signals";
 import { api } from "../../api/client";
 import { keepTable } from "../../api/tables";
 import type { Schemas } from "../../model/types";
+import { giveBack } from "../course/borrowing";
 import { language } from "../preferences";
 import { go } from "../route";
 import { describe, waitFor } from "../status";
@@ -53,6 +54,7 @@ export async function trainOnTable() {
   if (!file || !data) return;
   try {
     await keepTable(data.table, file);
+    await giveBack();
     await enter();
     await fitTo(() => data, upload.value?.known ? undefined : false);
     upload.value = null;

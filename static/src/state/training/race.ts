@@ -20,6 +20,7 @@ export const results = signal<{
   experiment: Experiment;
   runners: Schemas["Runner"][];
 } | null>(null);
+export const isRace = signal(false);
 export const racing = signal(false);
 
 let turn = 0;

@@ -12,11 +12,12 @@ import {
   stepOf,
 } from "../../model/run";
 import type { Data, Description, Experiment, Schemas } from "../../model/types";
-import { language } from "../preferences";
-import { go } from "../route";
+import { language, remembered } from "../preferences";
+import { go, guest } from "../route";
 import { complain, waitFor } from "../status";
 import { load, save } from "../storage";
 import { open } from "../workspace";
+import { plan, results } from "./race";
 import { adjust, goTo, pause, play, run, running, STILL_PIXELS, show } from "./run";
 
 const SAVE_EVERY_MS = 3000;
@@ -24,6 +25,7 @@ const FIRST_DATA = { name: "circles" } as const;
 
 export const sets = signal<Schemas["BuiltinSet"][]>([]);
 export const description = signal<Description | null>(null);
+export const lastTable = remembered<Data | null>("last-table", null);
 export const previous = signal<Run | null>(null);
 /** Until the user changes the network or a setting, each set brings settings that suit it. */
 export const isTuned = signal(false);
@@ -54,6 +56,7 @@ export function replaceRun(make: (present: Experiment) => Run | Promise<Run>): P
     batch(() => {
       if (run.value && stepOf(headOf(run.value)) > stepOf(run.value.start))
         previous.value = run.value;
+      if ("table" in next.start.data && !guest.value) lastTable.value = next.start.data;
       description.value = described;
       show(advanced(next, answer), answer);
     });
@@ -64,7 +67,7 @@ export function replaceRun(make: (present: Experiment) => Run | Promise<Run>): P
 
 /** The run of the last visit comes back first, so that undo leads to it. */
 export async function begin(next: Run) {
-  if (!run.value) await enter();
+  if (!run.value && !guest.value) await enter();
   running.value = false;
   await replaceRun(() => next);
   isTuned.value = true;
@@ -128,9 +131,13 @@ export async function stepThrough(example?: Schemas["Example"]) {
 export async function enter() {
   sets.value = await api.sets(language.value);
   if (run.value) return untracked(() => (running.value ? undefined : pause()));
-  const saved = await load<{ run: Run; isTuned: boolean }>("training");
+  const saved = await load<{ run: Run; isTuned: boolean; race: typeof results.value }>("training");
   if (!saved) return fitTo(() => FIRST_DATA, false);
-  isTuned.value = saved.isTuned;
+  [isTuned.value, results.value, plan.value] = [
+    saved.isTuned,
+    saved.race,
+    saved.race?.plan ?? plan.value,
+  ];
   await replaceRun(() => saved.run).catch(async (error) => {
     if (!(error instanceof Refusal)) throw error;
     await fitTo(() => FIRST_DATA, false);
@@ -143,5 +150,5 @@ let savedAt = 0;
 effect(() => {
   if (!run.value || (running.value && performance.now() - savedAt < SAVE_EVERY_MS)) return;
   savedAt = performance.now();
-  save("training", { run: run.value, isTuned: isTuned.value });
+  save("training", { run: run.value, isTuned: isTuned.value, race: results.value });
 });

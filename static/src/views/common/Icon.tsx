@@ -3,6 +3,7 @@ const PATHS = {
   pause: "M5.5 4h2.5v12H5.5zM12 4h2.5v12H12z",
   back: "M12.5 4l-6 6 6 6",
   next: "M7.5 4l6 6-6 6",
+  up: "M5 12l5-5 5 5",
   down: "M5 8l5 5 5-5",
   close: "M5 5l10 10M15 5L5 15",
   undo: "M7 4L3 8l4 4M3 8h9a4.5 4.5 0 010 9H9",

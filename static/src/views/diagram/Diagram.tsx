@@ -1,9 +1,10 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
+import { clamp } from "../../model/maths";
 import type { Moment } from "../../model/moment";
 import { edgeLabels, type Scene, sceneOf } from "../../model/scene";
 import { pointed, trail } from "../../state/pointer";
-import { digits, t } from "../../state/preferences";
+import { digits, presenting, t } from "../../state/preferences";
 import { useSize } from "../common/useSize";
 import { Columns } from "./Columns";
 import { Edges, Traffic } from "./Edges";
@@ -21,14 +22,23 @@ interface Props {
 /** Zooming lays the picture out in more room, so that more of its numbers fit. */
 export function Diagram({ moment, zoom = 1, onPaths = null, onWindow, children }: Props) {
   const [frame, size] = useSize<HTMLDivElement>();
+  // For a lecture hall it is laid out in less room, and then enlarged.
+  const scale =
+    presenting.value && size ? clamp(Math.min(size.width / 720, size.height / 440), 1, 2) : 1;
   const scene = useMemo(
     () =>
       size &&
-      sceneOf(moment, { width: size.width * zoom, height: size.height * zoom }, digits.value),
-    [moment, size, zoom, digits.value],
+      sceneOf(
+        moment,
+        { width: (size.width * zoom) / scale, height: (size.height * zoom) / scale },
+        digits.value,
+      ),
+    [moment, size, zoom, scale, digits.value],
   );
   const overflows =
-    scene && size && (scene.layout.width > size.width || scene.layout.height > size.height);
+    scene &&
+    size &&
+    (scale * scene.layout.width > size.width + 1 || scale * scene.layout.height > size.height + 1);
 
   useEffect(() => {
     const subject = scene?.units.find((unit) => unit.role === "subject");
@@ -38,14 +48,14 @@ export function Diagram({ moment, zoom = 1, onPaths = null, onWindow, children }
         ? scene.layout.gap / 2
         : 0;
     frame.current?.scrollTo({
-      left: subject.x - behind - size.width / 2,
-      top: subject.y - size.height / 2,
+      left: scale * (subject.x - behind) - size.width / 2,
+      top: scale * subject.y - size.height / 2,
     });
   }, [moment.step.id, zoom]);
 
   return (
     <div class={`diagram ${overflows ? "scrolls" : ""}`} ref={frame}>
-      {scene && <Picture scene={scene} onPaths={onPaths} onWindow={onWindow} />}
+      {scene && <Picture scale={scale} scene={scene} onPaths={onPaths} onWindow={onWindow} />}
       {children}
     </div>
   );
@@ -53,13 +63,19 @@ export function Diagram({ moment, zoom = 1, onPaths = null, onWindow, children }
 
 export function Picture({
   scene,
+  scale = 1,
   onPaths = null,
   onWindow,
-}: { scene: Scene } & Pick<Props, "onPaths" | "onWindow">) {
+}: { scene: Scene; scale?: number } & Pick<Props, "onPaths" | "onWindow">) {
   return (
-    <svg width={scene.layout.width} height={scene.layout.height} aria-label={t("ui.view.diagram")}>
+    <svg
+      viewBox={`0 0 ${scene.layout.width} ${scene.layout.height}`}
+      width={scale * scene.layout.width}
+      height={scale * scene.layout.height}
+      aria-label={t("ui.view.diagram")}
+    >
       <Edges scene={scene} onPaths={onPaths} />
-      {!onPaths && <Traffic scene={scene} />}
+      {!onPaths && !scene.isVeiled && <Traffic scene={scene} />}
       <Columns scene={scene} onWindow={onWindow} />
       <Units scene={scene} />
       <EdgeLabels scene={scene} />

@@ -1,8 +1,9 @@
 import type { Key } from "../../model/messages";
+import { collectScene } from "../../state/course/draft";
 import { openFile } from "../../state/exchange/opening";
 import { exportHistory, exportPass, exportScript, saveFile } from "../../state/exchange/saving";
 import { t } from "../../state/preferences";
-import { page } from "../../state/route";
+import { inView } from "../../state/route";
 import { complain } from "../../state/status";
 import { Menu } from "../common/controls";
 import { FilePicker } from "../common/FilePicker";
@@ -25,7 +26,7 @@ function Item({ name, act }: { name: Key; act(): Promise<unknown> }) {
 }
 
 export function FileMenu() {
-  const isTraining = page.value === "train";
+  const isTraining = inView.value === "train";
   return (
     <Menu label={t("ui.file")}>
       <div class="items">
@@ -37,6 +38,7 @@ export function FileMenu() {
           }}
         />
         <Item name="ui.file.save" act={saveFile} />
+        <Item name="ui.draft.add" act={collectScene} />
         <h3>{t(isTraining ? "ui.export.of_next_step" : "ui.export.of_pass")}</h3>
         <Item name="ui.export.html" act={() => exportPass("html")} />
         {!isTraining && <Item name="ui.export.svg" act={saveSvg} />}

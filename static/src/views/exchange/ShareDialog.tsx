@@ -2,6 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { encode } from "uqr";
 import { cellPath } from "../../model/heat";
 import { isLoopback } from "../../model/link";
+import { draftFragment, saveDraft } from "../../state/course/draft";
 import { dialog } from "../../state/exchange/opening";
 import { saveFile, shareFragment } from "../../state/exchange/saving";
 import { t } from "../../state/preferences";
@@ -13,9 +14,13 @@ import { Dialog } from "../common/Dialog";
 const QR_CAPACITY = 2953;
 
 export function ShareDialog() {
+  const isLesson = dialog.value === "share_lesson";
   const [fragment, setFragment] = useState<string | null | undefined>();
   const [hidden, setHidden] = useState<string[]>(["header"]);
-  useEffect(() => void shareFragment().then(setFragment, complain), []);
+  useEffect(
+    () => void (isLesson ? draftFragment : shareFragment)().then(setFragment, complain),
+    [],
+  );
   const address = location.origin + location.pathname;
   const frame = `<iframe src="${address}?embed=${hidden.join(",")}${fragment}" title="Backprop Explorer" width="100%" height="640"></iframe>`;
   const toggle = (part: string) => (on: boolean) =>
@@ -31,7 +36,7 @@ export function ShareDialog() {
       {fragment && (
         <div class="share">
           <div>
-            <p class="sentence">{t("ui.share.about")}</p>
+            <p class="sentence">{t(isLesson ? "ui.draft.share.about" : "ui.share.about")}</p>
             <Copyable label={t("ui.share.link")} text={address + fragment} />
             <Copyable label={t("ui.share.embed")} text={frame} />
             <fieldset class="controls" aria-label={t("ui.share.hide")}>
@@ -57,9 +62,9 @@ export function ShareDialog() {
         <button
           type="button"
           class={fragment === null ? "primary" : ""}
-          onClick={() => saveFile().catch(complain)}
+          onClick={() => (isLesson ? saveDraft : saveFile)().catch(complain)}
         >
-          {t("ui.file.save")}
+          {t(isLesson ? "ui.draft.save" : "ui.file.save")}
         </button>
       </div>
     </Dialog>

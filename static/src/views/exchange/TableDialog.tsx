@@ -78,7 +78,7 @@ export function TableDialog() {
         <FilePicker label={t(file ? "ui.table.other_file" : "ui.table.file")} onFile={openFile} />
         {table && (
           <button type="button" class="primary" disabled={!!problem.value} onClick={trainOnTable}>
-            {t("ui.table.train", { rows: table.rows.toLocaleString("en") })}
+            {t("ui.table.train")}
           </button>
         )}
       </div>

@@ -58,12 +58,10 @@ async function svgFile() {
   render(null, holder);
   holder.remove();
 
-  const { width, height } = scene.layout;
   copy.insertAdjacentHTML(
     "afterbegin",
     `<style>${await fontFace()}</style><rect width="100%" height="100%" fill="${paper}"/>`,
   );
-  copy.setAttribute("viewBox", `0 0 ${width} ${height}`);
   copy.setAttribute("font-family", "Inter, Arial, sans-serif");
   return new Blob([new XMLSerializer().serializeToString(copy)], { type: "image/svg+xml" });
 }

@@ -25,9 +25,9 @@ export function Legend({ moment: { step } }: { moment: Moment }) {
   );
 }
 
-export function LossBadge({ moment: { trace, step } }: { moment: Moment }) {
-  if (step.phase === "forward") return null;
-  const isAfter = step.kind === "result";
+export function LossBadge({ moment: { trace, step, isVeiled } }: { moment: Moment }) {
+  if (step.phase === "forward" || (isVeiled && step.kind === "loss")) return null;
+  const isAfter = step.kind === "result" && !isVeiled;
   const places = isAfter ? trace.update_digits : digits.value;
   return (
     <div class={`loss ${isAfter || step.kind === "loss" ? "fresh" : ""}`}>

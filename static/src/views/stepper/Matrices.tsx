@@ -43,7 +43,7 @@ export function Matrices({ moment, equation }: { moment: Moment; equation: Equat
 }
 
 function Matrix({
-  moment: { trace, age, depth, step },
+  moment: { trace, age, depth, step, isVeiled },
   operand,
   focus,
 }: {
@@ -65,7 +65,7 @@ function Matrix({
             const quantity = at(row, column);
             const [id, value] = [idOf(trace, quantity), numberAt(trace, quantity)];
             const look = `number ${isInPlay(operand, row, column, focus) ? `in-play ${toneOf(value)}` : ""}`;
-            return age(quantity) < 0 ? (
+            return age(quantity) < Number(isVeiled) ? (
               <span key={id} class="number unknown">
                 ?
               </span>

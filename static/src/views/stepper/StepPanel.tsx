@@ -24,14 +24,36 @@ export function StepPanel({ moment, children }: { moment: Moment; children?: Com
   const hasRoom =
     view.value !== "matrices" &&
     equations.every((equation) => cellsAcross(moment, equation) <= MOST_CELLS_ACROSS);
+  const heading = (
+    <>
+      <p class="kicker">
+        {t(`phase.${step.phase}`)} ·{" "}
+        {t("ui.step_of", { step: index + 1, steps: trace.timeline.length })}
+      </p>
+      <h2>{step.title}</h2>
+    </>
+  );
+  const rule = (
+    <div>
+      <Formulas title={t("ui.rule")} lines={step.formula} />
+      <p class="hint">{step.notation}</p>
+    </div>
+  );
+  if (moment.isVeiled) {
+    return (
+      <>
+        <header>
+          {heading}
+          <p class="sentence">{t("ui.predict.ask")}</p>
+        </header>
+        {rule}
+      </>
+    );
+  }
   return (
     <>
       <header>
-        <p class="kicker">
-          {t(`phase.${step.phase}`)} ·{" "}
-          {t("ui.step_of", { step: index + 1, steps: trace.timeline.length })}
-        </p>
-        <h2>{step.title}</h2>
+        {heading}
         <p class="sentence">{step.sentence}</p>
       </header>
       {step.check && (
@@ -59,10 +81,7 @@ export function StepPanel({ moment, children }: { moment: Moment; children?: Com
               </p>
             ),
         )}
-      <div>
-        <Formulas title={t("ui.rule")} lines={step.formula} />
-        <p class="hint">{step.notation}</p>
-      </div>
+      {rule}
       <Formulas title={t("ui.with_numbers")} lines={step.numbers} />
       {step.more > 0 && (
         <p class="hint">{t("ui.more_lines", { count: step.more.toLocaleString("en") })}</p>

@@ -1,11 +1,13 @@
 import { written } from "../../model/format";
 import { runFrom } from "../../model/run";
 import type { Experiment } from "../../model/types";
+import { predicting } from "../../state/player";
 import { digits, t, theme } from "../../state/preferences";
 import { isChecking } from "../../state/questions";
 import { go } from "../../state/route";
 import { choices, openPreset, presets } from "../../state/session";
 import { complain } from "../../state/status";
+import { begin } from "../../state/training/setup";
 import {
   configure,
   drawing,
@@ -120,6 +122,11 @@ function Settings({ experiment }: { experiment: Experiment }) {
         value={experiment.train_biases}
         onChange={(train_biases) => configure({ train_biases })}
       />
+      <Toggle
+        label={t("ui.predict")}
+        value={predicting.value}
+        onChange={(on) => (predicting.value = on)}
+      />
       <button type="button" onClick={() => (isChecking.value = true)}>
         {t("ui.check.all")}
       </button>
@@ -200,7 +207,6 @@ export function SamplePicker({
 }
 
 async function trainFrom(experiment: Experiment) {
-  const training = await import("../../state/training/setup");
-  await training.begin(runFrom(experiment));
+  await begin(runFrom(experiment));
   go("train");
 }

@@ -35,7 +35,7 @@ export function Transport({
           onClick={goesOn ? atEnd : next}
           disabled={isAtEnd.value && !atEnd}
         >
-          {t(goesOn ? "ui.next_iteration" : "ui.next")}
+          {t(goesOn ? "ui.next_iteration" : moment.isVeiled ? "ui.reveal" : "ui.next")}
           {!goesOn && <Icon name="next" />}
         </button>
       </div>
@@ -50,10 +50,12 @@ export function Transport({
           onChange={(factor) => (speed.value = factor)}
         />
       </div>
-      <p
-        class="unseen"
-        aria-live="polite"
-      >{`${moment.step.title}\n${moment.step.sentence} ${moment.step.check?.message ?? ""}`}</p>
+      <p class="unseen" aria-live="polite">
+        {[
+          moment.step.title,
+          ...(moment.isVeiled ? [] : [moment.step.sentence, moment.step.check?.message]),
+        ].join("\n")}
+      </p>
     </footer>
   );
 }

@@ -18,8 +18,9 @@ export const PLAYER_KEYS: Keys = {
 
 const EVEN_IN_A_FIELD = ["PageDown", "PageUp", "Escape"];
 
-/** Keys are named as `event.key` names them, after `Ctrl+` and `Shift+` where those are held. */
-export function useKeys(keys: Keys) {
+/** Keys are named as `event.key` names them, after `Ctrl+` and `Shift+` where those are held.
+ * Keys that come `first` are taken before any others. */
+export function useKeys(keys: Keys, { first = false } = {}) {
   useEffect(() => {
     const listening = new AbortController();
     let isTabbing = false;
@@ -37,7 +38,12 @@ export function useKeys(keys: Keys) {
         const isOwn =
           target.matches("textarea, input:not([type=checkbox]), dialog *") ||
           (isTabbing && target.matches(name === " " ? "button, summary, select, input" : "select"));
-        if (isTabbing && target.matches("g[role=button]") && (name === "Enter" || name === " ")) {
+        if (
+          !first &&
+          isTabbing &&
+          target.matches("g[role=button]") &&
+          (name === "Enter" || name === " ")
+        ) {
           target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
         } else if (
           !keys[name] ||
@@ -49,7 +55,7 @@ export function useKeys(keys: Keys) {
         } else keys[name]();
         if (name !== "Escape") event.preventDefault();
       },
-      listening,
+      { signal: listening.signal, capture: first },
     );
     return () => listening.abort();
   }, [keys]);

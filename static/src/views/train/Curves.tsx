@@ -6,6 +6,8 @@ import { remembered, t } from "../../state/preferences";
 import { Toggle } from "../common/controls";
 import { Chart } from "./Chart";
 
+const RUNAWAY = 1e6; // a loss that only a logarithmic axis can show
+
 export const isLogScale = remembered("log-scale", false);
 
 export const asPercent = (share: number) => `${Number((100 * share).toFixed(1))}%`;
@@ -27,7 +29,7 @@ export function Curves({ run, now }: { run: Run; now: Score }) {
   return (
     <>
       <Curve
-        title={t("ui.loss")}
+        title={t("ui.train.loss")}
         extra={
           <Toggle
             label={t("ui.train.log")}
@@ -37,7 +39,12 @@ export function Curves({ run, now }: { run: Run; now: Score }) {
         }
         keys={<Pair train={now.loss} test={now.test_loss} format={written} />}
       >
-        <Chart {...shared} label={t("ui.loss")} lines={pair("loss")} log={isLogScale.value} />
+        <Chart
+          {...shared}
+          label={t("ui.loss")}
+          lines={pair("loss")}
+          log={isLogScale.value || scores.some(({ loss }) => loss > RUNAWAY)}
+        />
       </Curve>
       {now.accuracy !== null && (
         <Curve

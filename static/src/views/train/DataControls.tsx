@@ -3,7 +3,7 @@ import type { Data, Description, Schemas } from "../../model/types";
 import { chooseTable } from "../../state/exchange/opening";
 import { t } from "../../state/preferences";
 import { complain } from "../../state/status";
-import { fitTo, isTuned, sets } from "../../state/training/setup";
+import { fitTo, isTuned, lastTable, sets } from "../../state/training/setup";
 import { Select } from "../common/controls";
 import { Entry, wholeNumber } from "../common/Entry";
 import { asPercent } from "./Curves";
@@ -42,14 +42,17 @@ export function DataControls({ data, description }: { data: Data; description: D
         label={t("ui.train.data")}
         value={chosen?.name}
         options={[
-          ...(chosen ? [] : [[undefined, t("ui.train.own_data")] as const]),
+          ...(chosen && !lastTable.value ? [] : [[undefined, t("ui.train.own_data")] as const]),
           ...sets.value.map(({ name, title }) => [name, title] as const),
         ]}
         onChange={(name) =>
-          fitTo((present) => ({
-            name: name as Named["name"],
-            points: "points" in present ? present.points : [],
-          })).catch(complain)
+          fitTo(
+            (present) =>
+              (!name && lastTable.value) || {
+                name: name as Named["name"],
+                points: "points" in present ? present.points : [],
+              },
+          ).catch(complain)
         }
       />
       <button

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { written } from "../../model/format";
 import { heatPaths } from "../../model/heat";
 import type { Point } from "../../model/layout";
 import { range } from "../../model/maths";
@@ -139,8 +140,13 @@ export function Examples({
 }: {
   description: Description;
 }) {
-  const label = (targets: number[], i: number) =>
-    `${i + 1}${task === "regression" ? "" : ` · ${target_names[task === "classes" ? targets.indexOf(1) : targets[0]] ?? targets.slice(0, 4).join(" ")}`}`;
+  function label({ inputs, targets }: Description["examples"][number], i: number) {
+    const isBits = inputs.length <= 12 && inputs.every((input) => input === 0 || input === 1);
+    const named = target_names[task === "classes" ? targets.indexOf(1) : targets[0]];
+    const target =
+      task === "regression" ? written(targets[0], 2) : (named ?? targets.slice(0, 4).join(" "));
+    return `${isBits ? inputs.join("") : `#${i + 1}`} → ${target}`;
+  }
   return (
     <>
       <h3>{t("ui.train.examples")}</h3>
@@ -149,10 +155,10 @@ export function Examples({
           <button
             type="button"
             key={i}
-            aria-label={label(example.targets, i)}
+            aria-label={label(example, i)}
             onClick={() => stepThrough(example).catch(complain)}
           >
-            {image_side ? <DigitImage pixels={example.inputs} /> : label(example.targets, i)}
+            {image_side ? <DigitImage pixels={example.inputs} /> : label(example, i)}
           </button>
         ))}
       </div>

@@ -136,7 +136,7 @@ export function NetworkMap({
                     {maps && <Pixels images={maps} index={k} />}
                     {name && (
                       <span class="name" title={name}>
-                        {name}
+                        {name.replace(/^.+=(?=.)/, "=")}
                       </span>
                     )}
                     {fault && <b class="fault">{FAULT_MARKS[fault]}</b>}

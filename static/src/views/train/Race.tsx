@@ -89,7 +89,7 @@ export function Race({ setup }: { setup: Experiment }) {
         ))}
       </fieldset>
       {isReconnecting.value && <Note icon="alert">{t("ui.train.reconnecting")}</Note>}
-      {results.value && results.value.experiment !== setup && (
+      {results.value && JSON.stringify(results.value.experiment) !== JSON.stringify(setup) && (
         <Note icon="alert">{t("ui.race.outdated")}</Note>
       )}
       {results.value ? (

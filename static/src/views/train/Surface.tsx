@@ -154,8 +154,18 @@ function SurfaceLegend({
           .slice(0, CLASS_COLOURS.length)
           .map((_, label) => [`rgb(${CLASS_COLOURS[label]})`, named(label)])
       : [
-          ["var(--up)", task === "binary" ? named(1) : t("ui.legend.positive")],
-          ["var(--down)", task === "binary" ? named(0) : t("ui.legend.negative")],
+          [
+            "var(--up)",
+            task === "binary"
+              ? named(1)
+              : t(target_names.length ? "ui.legend.above" : "ui.legend.positive"),
+          ],
+          [
+            "var(--down)",
+            task === "binary"
+              ? named(0)
+              : t(target_names.length ? "ui.legend.below" : "ui.legend.negative"),
+          ],
         ];
   return (
     <div class="legend">

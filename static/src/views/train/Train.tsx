@@ -1,10 +1,9 @@
-import { signal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import { recipeOf } from "../../model/run";
 import type { Description, Experiment } from "../../model/types";
 import { language, t } from "../../state/preferences";
 import { complain, waitFor } from "../../state/status";
-import { racing } from "../../state/training/race";
+import { isRace, racing } from "../../state/training/race";
 import { halt, pause, run, shown, stepBy } from "../../state/training/run";
 import { description, enter, setup } from "../../state/training/setup";
 import { Segmented } from "../common/controls";
@@ -29,8 +28,6 @@ const KEYS = {
   ArrowLeft: back,
   PageUp: back,
 };
-
-export const isRace = signal(false);
 
 export function Train() {
   useEffect(() => {

@@ -1,0 +1,109 @@
+"""Endpoints for lessons, practice and homework."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from fastapi import Query, Response
+
+from backprop_explorer.exchange.worksheets import Paper, PrintRequest, marks_csv, printed
+from backprop_explorer.teaching import lessons
+from backprop_explorer.teaching.experiment import Experiment
+from backprop_explorer.teaching.lessons import tools
+from backprop_explorer.teaching.practice.homework import ClassMarks, Homework, mark_class
+from backprop_explorer.teaching.practice.marking import Marked, MarkRequest, mark
+from backprop_explorer.teaching.practice.problems import NAMES, Problem, ProblemRequest, problem
+from backprop_explorer.web.examples import EXPERIMENT, example, file_body, named, text_answer
+from backprop_explorer.web.exchange import download
+from backprop_explorer.web.routing import Bytes, Say, api_router
+
+router = api_router("Course")
+
+LESSON = """{"format": "backprop-explorer-lesson", "version": 1, "title": "One scene",
+ "scenes": [{"preset": "mazur", "text": "The loss is {{loss}}."}]}"""
+ANSWERS = {"kind": "ratio", "seed": 1, "answers": {"a": "1/2", "b": "−0,3"}}
+
+
+@router.get("/lessons")
+def list_lessons(say: Say) -> list[lessons.LessonEntry]:
+    return lessons.course(say)
+
+
+@router.get("/lessons/{name}")
+def get_lesson(name: Annotated[str, named("forward")], say: Say) -> lessons.Lesson:
+    return lessons.course_lesson(name, say)
+
+
+@router.post("/lessons/open", openapi_extra=file_body(LESSON))
+def open_a_lesson(content: Bytes, say: Say) -> lessons.Lesson:
+    """Checks a lesson file, and puts the engine's numbers into its text."""
+    return lessons.shown_lesson(lessons.read_lesson(content), say)
+
+
+@router.post("/tools/shapes")
+def shapes(
+    body: Annotated[tools.ShapesRequest, example({"sizes": [5, 6, 6, 8, 4]})],
+) -> tools.Shapes:
+    return tools.shapes(body)
+
+
+@router.post("/tools/collapse")
+def linear_collapse(body: Annotated[Experiment, example(EXPERIMENT)], say: Say) -> tools.Collapse:
+    return tools.collapse(body, say)
+
+
+@router.post("/tools/depth")
+def worth_of_depth(body: Annotated[tools.DepthRequest, example({"depth": 3})]) -> tools.Depth:
+    return tools.depth(body)
+
+
+@dataclass(frozen=True)
+class ProblemKind:
+    kind: str
+    title: str
+
+
+@router.get("/practice")
+def list_problem_kinds(say: Say) -> list[ProblemKind]:
+    return [ProblemKind(name, say(f"practice.{name}")) for name in NAMES]
+
+
+@router.post("/practice/problem")
+def get_problem(
+    body: Annotated[ProblemRequest, example({"kind": "ratio", "seed": 1})], say: Say
+) -> Problem:
+    """The same kind and seed give the same problem in every release."""
+    return problem(body.kind, body.seed, say)
+
+
+@router.post("/practice/mark")
+def mark_a_problem(body: Annotated[MarkRequest, example(ANSWERS)], say: Say) -> Marked:
+    return mark(body, say)
+
+
+@router.post(
+    "/homework/mark",
+    response_model=ClassMarks,
+    openapi_extra=file_body("name,sheet,1a,1b\nAda,1,0.5,−1/4\n"),
+)
+def mark_homework(
+    content: Bytes,
+    say: Say,
+    kinds: Annotated[list[str], Query(default_factory=list, description="As they were printed.")],
+    seed: int = 0,
+    form: Literal["json", "csv"] = "json",
+) -> ClassMarks | Response:
+    """The body is a table of answers: columns for the name and `sheet`, then 1a, 1b, 2a …"""
+    homework = Homework.read({"seed": seed} | ({"kinds": kinds} if kinds else {}))
+    marks = mark_class(homework, content, say)
+    return download(marks_csv(marks, say), "marks.csv", "text/csv") if form == "csv" else marks
+
+
+@router.post("/homework/{paper}", **text_answer("text/html", "text/csv"))
+def print_homework(
+    paper: Annotated[Paper, named("worksheets")],
+    body: Annotated[PrintRequest, example({"seed": 0, "sheets": 2})],
+    say: Say,
+) -> Response:
+    """Worksheets or their key, to print; or an empty table for the answers."""
+    suffix, media_type = ("csv", "text/csv") if paper == "table" else ("html", "text/html")
+    return download(printed(body, paper, say), f"homework-{body.seed}-{paper}.{suffix}", media_type)

@@ -1,0 +1,118 @@
+import { classMarks, getPaper, homework, markTable, saveMarks } from "../../state/course/homework";
+import { kinds } from "../../state/course/practice";
+import { t } from "../../state/preferences";
+import { complain } from "../../state/status";
+import { Note } from "../common/controls";
+import { Entry, wholeNumber } from "../common/Entry";
+import { FilePicker } from "../common/FilePicker";
+
+const MOST_WARNINGS = 5;
+
+export function Homework() {
+  const chosen = homework.value;
+
+  function toggle(kind: string) {
+    const kept = (kinds.value ?? [])
+      .map((one) => one.kind)
+      .filter((name) => chosen.kinds.includes(name) !== (name === kind));
+    if (kept.length) homework.value = { ...chosen, kinds: kept };
+  }
+
+  const marks = classMarks.value?.marks;
+  return (
+    <main class="contents-page">
+      <section class="card">
+        <h2>{t("ui.homework.make")}</h2>
+        <p class="hint">{t("ui.homework.about")}</p>
+        <div class="controls">
+          {(["seed", "sheets"] as const).map((name) => (
+            <div class="field" key={name}>
+              <span>{t(`ui.homework.${name}`)}</span>
+              <Entry
+                label={t(`ui.homework.${name}`)}
+                text={`${chosen[name]}`}
+                submit={async (text) =>
+                  (homework.value = {
+                    ...chosen,
+                    [name]: wholeNumber(text, Number(name === "sheets")),
+                  })
+                }
+              />
+            </div>
+          ))}
+        </div>
+        <fieldset class="chips" aria-label={t("ui.homework.kinds")}>
+          {kinds.value?.map(({ kind, title }) => (
+            <button
+              type="button"
+              key={kind}
+              aria-pressed={chosen.kinds.includes(kind)}
+              onClick={() => toggle(kind)}
+            >
+              {title}
+            </button>
+          ))}
+        </fieldset>
+        <div class="controls">
+          {(["worksheets", "key", "table"] as const).map((paper) => (
+            <button type="button" key={paper} onClick={() => getPaper(paper).catch(complain)}>
+              {t(`ui.homework.${paper}`)}
+            </button>
+          ))}
+        </div>
+        <Note>{t("ui.homework.no_exam")}</Note>
+      </section>
+      <section class="card">
+        <h2>{t("ui.homework.mark")}</h2>
+        <p class="hint">{t("ui.homework.mark.about")}</p>
+        <div class="controls">
+          <FilePicker
+            label={t("ui.homework.upload")}
+            onFile={(file) => markTable(file).catch(complain)}
+          />
+          {marks && (
+            <button type="button" onClick={() => saveMarks().catch(complain)}>
+              {t("ui.homework.save")}
+            </button>
+          )}
+        </div>
+        {marks?.warnings.slice(0, MOST_WARNINGS).map((warning) => (
+          <Note key={warning} icon="alert">
+            {warning}
+          </Note>
+        ))}
+        {marks && marks.warnings.length > MOST_WARNINGS && (
+          <p class="hint">
+            {t("ui.more_findings", { count: marks.warnings.length - MOST_WARNINGS })}
+          </p>
+        )}
+        {marks && (
+          <>
+            <div class="rows">
+              <h3>{t("ui.homework.common")}</h3>
+              {marks.common_mistakes.map(({ title, students }) => (
+                <p key={title}>
+                  <span>{title}</span>
+                  <b>{students}</b>
+                </p>
+              ))}
+            </div>
+            <div class="rows">
+              <h3>{t("homework.score")}</h3>
+              {marks.students.map(({ name, sheet, score, total }, i) => (
+                <p key={i}>
+                  <span>
+                    {name} ({t("homework.sheet")} {sheet})
+                  </span>
+                  <b>
+                    {score} / {total}
+                  </b>
+                </p>
+              ))}
+            </div>
+          </>
+        )}
+      </section>
+    </main>
+  );
+}

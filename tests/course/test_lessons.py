@@ -1,0 +1,289 @@
+"""Each claim that a lesson makes about an outcome, checked on that scene's own experiment."""
+
+import json
+import re
+from itertools import product
+from math import inf, log
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx  # noqa: PT013
+
+import backprop_explorer as bp
+from backprop_explorer.messages import CATALOGUES, Voice
+from backprop_explorer.teaching.edit import EditRequest, edit
+from backprop_explorer.teaching.lessons import COURSE, course_lesson, tools
+from backprop_explorer.teaching.training import TrainRequest, train
+from backprop_explorer.teaching.training.race import RaceRequest, race
+
+SAVED = (Path(__file__).parents[1] / "saved/version-1-lesson.json").read_bytes()
+CLAIMS = {}
+
+
+def claim(*scenes):
+    def register(check):
+        CLAIMS.update(dict.fromkeys(scenes, check))
+        return check
+
+    return register
+
+
+def edited(experiment, **change):
+    return edit(EditRequest.read({"experiment": experiment, "edit": change}), Voice()).experiment
+
+
+def typed(experiment, values):
+    for quantity, value in values.items():
+        experiment = edited(experiment, action="set", quantity=quantity, value=value)
+    return experiment
+
+
+def run(scene, recipe=None, **changes):
+    experiment = scene.experiment.changed(
+        network=scene.experiment.network.changed(**recipe or {}), **changes
+    )
+    goal = {"steps": 10**9, "until_epoch": scene.epochs, "pictures": 1}
+    return train(TrainRequest.read(experiment.as_dict() | goal), Voice(), inf)
+
+
+def ill(trained, kind):
+    return sum(
+        len(place.units) or 1 for d in trained.diagnoses if d.kind == kind for place in d.places
+    )
+
+
+def raced(scene):
+    runners = race(
+        RaceRequest.read(scene.race.as_dict() | {"experiment": scene.experiment}), inf
+    ).runners
+    return [runner.history[-1] for runner in runners]
+
+
+@claim("forward 1", "forward 2")
+def _(scene, e, t):
+    assert t.z[1][0, 0] == approx(0.9 - 0.4 * 0.5 + 0.1)
+    assert 0.999 < bp.trace(typed(e, {"weights:1:0:0": 10})).a[1][0, 0] < 1
+
+
+@claim("forward 3", "forward 4", "loss 1", "loss 2", "loss 4")
+def _(scene, e, t):
+    assert t.error[2][0, 0] > 0.4 > -0.4 > t.error[2][1, 0]
+    assert (e.network.built.W[2] > 0).all()
+    assert e.network.built.W[1][0, 1] == 0.3
+    assert bp.trace(typed(e, {"targets:2:0": 0.58, "targets:2:1": 0.58})).loss < 1e-4
+
+
+@claim("shapes 1", "shapes 2", "shapes 4", "transpose 3")
+def _(scene, e, t):
+    m = len(e.batch)
+    assert (t.dw[3].shape, t.db[3].shape, t.error[2].shape, t.z[1].shape) == (
+        (8, 6),
+        (8,),
+        (6, m),
+        (6, m),
+    )
+    first, second = tools.shapes(tools.ShapesRequest(sizes=[784, 200, 10], samples=100)).layers
+    assert (first.weights, first.values) == ((200, 784), (200, 100))
+    assert first.parameters > 50 * second.parameters
+
+
+@claim("loss 3")
+def _(scene, e, t):
+    assert (e.batch.targets[1, 0], t.a[1][0, 1]) == (0, approx(1, abs=1e-4))
+    assert e.traced().before.losses[1] > 10
+
+
+@claim("ratio 1", "ratio 2", "ratio 3")
+def _(scene, e, t):
+    assert t.shares[2].sum(1) == approx([1, 1])
+    assert 0 < t.error[1][0, 0] < 0.1
+    assert [error.sum() for error in t.error.values()] == approx([t.error[2].sum()] * 3)
+
+
+@claim("ratio 4")
+def _(scene, e, t):
+    larger = bp.trace(typed(e, {"weights:2:0:0": 20, "weights:2:0:1": 30}))
+    assert larger.shares[2] == approx(t.shares[2])
+    assert 0 < np.abs(larger.error[1] - t.error[1]).max() < 0.03
+
+
+@claim("transpose 2")
+def _(scene, e, t):
+    assert e.network.built.W[2].sum(1) == approx([0.5, 0.5])
+    assert t.error[1] == approx(bp.trace(e.changed(rule="ratio")).error[1] / 2)
+
+
+@claim("gradient 1")
+def _(scene, e, t):
+    assert t.shares[2][0] == approx([100, -99])
+
+
+@claim("gradient 2")
+def _(scene, e, t):
+    assert t.error[2][0, 0] > 0
+    wrong = {name: rule.layers[1].wrong_signs for name, rule in bp.compare(e).items()}
+    assert wrong == {"ratio": [0, 1], "transpose": [], "ratio_abs_sum": [], "gradient": []}
+
+
+@claim("gradient 3", "gradient 4")
+def _(scene, e, t):
+    assert (np.abs(t.error[2]).argmax(), np.abs(t.dz[2]).argmax()) == (0, 1)
+    assert t.error[1][0, 0] > 0 > bp.trace(e.changed(rule="transpose")).error[1][0, 0]
+    assert bp.trace(typed(e, {"biases:1:0": -0.9})).loss < t.loss
+
+
+@claim("gradient 5")
+def _(scene, e, t):
+    assert max(bp.compare(e).values(), key=lambda rule: rule.angle).rule == "ratio"
+    assert bp.compare(bp.preset("deep_sigmoid"))["transpose"].layers[1].size_ratio > 20
+
+
+@claim("gradient 6")
+def _(scene, e, t):
+    ratio, *others = (sum(share >= 0.95 for share in point.accuracies) for point in raced(scene))
+    assert ratio < 5 < min(others)
+
+
+@claim("update 1", "update 4")
+def _(scene, e, t):
+    assert t.dw[1][0, 1] == approx(2 * t.dw[1][0, 0])
+    assert (np.diff([score.loss for score in bp.train(e, steps=60).history]) < 0).all()
+
+
+@claim("update 3")
+def _(scene, e, t):
+    twice = e.changed(data={"inputs": e.data.inputs * 2, "targets": e.data.targets * 2})
+    assert bp.trace(twice).dw[2] == approx(t.dw[2])
+
+
+@claim("nonlinear 1")
+def _(scene, e, t):
+    assert tools.collapse(typed(e, {"weights:2:0:0": 3}), Voice()).gap < 1e-12
+    assert tools.collapse(edited(e, action="activation", layer=1, name="relu"), Voice()).gap > 0.1
+
+
+@claim("nonlinear 2")
+def _(scene, e, t):
+    assert run(scene).loss == approx(log(2), abs=1e-3)
+
+
+@claim("nonlinear 3")
+def _(scene, e, t):
+    assert run(scene).now.accuracy == 1
+
+
+@claim("depth 1")
+def _(scene, e, t):
+    trained, (inputs, targets) = run(scene), vars(e.data.loaded.train).values()
+    a = bp.trace(e.changed(network=trained.network, batch_size=None)).a
+    digits = (targets.T @ inputs) / targets.sum(0)[:, None] - inputs.mean(0)
+
+    def likeness(l):
+        tiles = (a[l] - a[l].mean(1, keepdims=True)) @ inputs
+        return np.corrcoef(tiles, digits)[:10, 10:].max(1).mean()
+
+    assert likeness(3) > 0.95 > max(likeness(1), likeness(2))
+    assert trained.now.test_accuracy > 0.9
+
+
+@claim("depth 2")
+def _(scene, e, t):
+    n, figures = 8, tools.depth(tools.DepthRequest(depth=3))
+    bits = np.array(list(product([0, 1], repeat=n)))
+    zigzag = [1, *(2 * (-1) ** k for k in range(1, n))]
+    counter = bp.network_of([np.ones((n, n)), [zigzag]], [-np.arange(n), [0]], ["relu", "identity"])
+    assert (bp.predict(counter, bits)[:, 0] == bits.sum(1) % 2).all()
+    assert (figures.tree_gates, figures.two_level_gates) == (n - 1, (bits.sum(1) % 2).sum() + 1)
+
+
+@claim("depth 3")
+def _(scene, e, t):
+    figures = [tools.depth(tools.DepthRequest(depth=k)) for k in range(1, 9)]
+    assert [(f.units, f.pieces) for f in figures] == [(2 * k, 2**k) for k in range(1, 9)]
+
+
+@claim("hyperparameters 1")
+def _(scene, e, t):
+    narrow = e.changed(network=e.network.changed(sizes=[2, 2, 2, 1]))
+    assert run(scene).now.test_accuracy > 0.98 > 0.93 > bp.train(narrow, epochs=600).score.accuracy
+
+
+@claim("hyperparameters 2")
+def _(scene, e, t):
+    smallest, *between, largest = (point.loss.median for point in raced(scene))
+    assert min(between) < min(smallest, largest) / 10
+
+
+@claim("hyperparameters 3")
+def _(scene, e, t):
+    assert t.error[1] == approx(e.network.built.W[2].T @ -t.dz[2])
+
+
+@claim("failures 1")
+def _(scene, e, t):
+    stuck = run(scene)
+    assert ill(stuck, "vanishing")
+    assert stuck.loss > 0.68
+    assert run(scene, {"activations": ["tanh"] * 6 + ["sigmoid"]}).now.test_accuracy > 0.95
+
+
+@claim("failures 2")
+def _(scene, e, t):
+    gentle = run(scene, learning_rate=0.3)
+    assert ill(run(scene), "dead") >= 8
+    assert (ill(gentle, "dead"), gentle.now.test_accuracy) == (0, approx(1, abs=0.02))
+
+
+@claim("failures 3")
+def _(scene, e, t):
+    assert ill(run(scene), "identical") == 4
+    assert run(scene).now.accuracy < run(scene, {"initialiser": "xavier"}).now.accuracy
+
+
+@claim("failures 4")
+def _(scene, e, t):
+    assert run(scene).loss > t.loss
+    assert run(scene, learning_rate=1).now.accuracy == 1
+
+
+@pytest.mark.parametrize("name", COURSE)
+def test_every_answer_of_a_lesson_holds(name):
+    for number, scene in enumerate(course_lesson(name, Voice()).scenes, 1):
+        if scene.answer:
+            CLAIMS[f"{name} {number}"](scene, scene.experiment, bp.trace(scene.experiment))
+
+
+@pytest.mark.parametrize("name", COURSE)
+def test_a_lesson_is_whole_in_every_language_and_its_steps_exist(client, api, name):
+    for scene in json.loads(COURSE[name].read_bytes())["scenes"]:
+        for words in (scene[part] for part in ("title", "text", "task", "answer") if part in scene):
+            assert set(words) == set(CATALOGUES)
+            assert (
+                len({frozenset(re.findall(r"\{\{.*?\}\}", text)) for text in words.values()}) == 1
+            )
+    lesson = client.get(f"/api/lessons/{name}")
+    assert "{{" not in lesson.text
+    for scene in lesson.json()["scenes"]:
+        steps = {
+            step["id"]
+            for step in api("trace", scene["experiment"], by=scene["viewpoint"]["by"])["timeline"]
+        }
+        assert {scene["viewpoint"]["step"], scene["until"] or "inputs:0"} <= steps
+
+
+def test_a_lesson_saved_in_version_1_opens(client):
+    scenes = client.post("/api/lessons/open", content=SAVED).json()["scenes"]
+    assert [scene["text"] for scene in scenes] == ["<b>The loss</b> is 0.298, {{not this}}.", ""]
+
+
+@given(
+    st.integers(0, len(SAVED)),
+    st.sampled_from([b"", b"0", b'"', b"[]", b"null", b"9" * 30, b"{{z:9:9}}", b"{{total:}}"]),
+    st.integers(0, 9),
+)
+def test_a_mangled_lesson_opens_or_is_refused(client, at, piece, removed):
+    response = client.post("/api/lessons/open", content=SAVED[:at] + piece + SAVED[at + removed :])
+    assert response.is_success or response.json()["message"]

@@ -1,0 +1,128 @@
+import csv
+import io
+import json
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from pydantic import TypeAdapter
+
+from backprop_explorer.messages import Voice
+from backprop_explorer.teaching.practice.homework import Homework
+from backprop_explorer.teaching.practice.marking import marked
+from backprop_explorer.teaching.practice.problems import NAMES, Problem, problem, solved
+from support import by_hand
+
+SEEDS = range(200)
+AS_JSON = TypeAdapter(Problem)
+
+
+def posed(kind, seed):
+    return AS_JSON.dump_python(problem(kind, seed, Voice()))
+
+
+@pytest.mark.parametrize("kind", NAMES)
+def test_right_answers_pass_and_planted_mistakes_are_named(kind):
+    named = Counter()
+    for seed in SEEDS:
+        asked, solution = posed(kind, seed), solved(kind, seed)
+        result = marked(solution, by_hand.answers(asked), Voice())
+        assert result.score == result.total, (seed, result)
+        for mistake in solution.mistaken:
+            marks = marked(solution, by_hand.answers(asked, mistake), Voice()).marks
+            first_wrong = next((mark for mark in marks if mark.verdict != "right"), None)
+            named[mistake] += bool(first_wrong and first_wrong.mistakes == [mistake])
+    print(kind, dict(named))
+    assert min(named.values()) >= 0.95 * len(SEEDS), named
+
+
+def test_a_seed_gives_the_problem_that_it_gave_before():
+    pinned = json.loads((Path(__file__).parents[1] / "saved/problems.json").read_bytes())
+    homework = Homework(seed=2027, kinds=list(pinned["1"]))
+    for sheet, problems in pinned.items():
+        for kind, seed in homework.problems(int(sheet)):
+            solution = solved(kind, seed)
+            assert (
+                " ".join(map(solution.answer_text, range(len(solution.blanks)))) == problems[kind]
+            )
+
+
+def test_every_blank_leads_to_a_step_of_its_solution(api):
+    for kind in NAMES:
+        asked = api("practice/problem", {"kind": kind})
+        steps = {
+            step["id"]
+            for step in api(
+                "trace", asked["experiment"], by="layer" if kind == "shapes" else "unit"
+            )["timeline"]
+        }
+        assert {blank["step"] for blank in asked["blanks"]} <= steps
+
+
+def test_ways_to_answer_and_their_verdicts(api):
+    assert solved("ratio", 0).answer_text(0) == "−0.27"
+    for text, verdict in [
+        ("−0,27", "right"),
+        ("-27/100", "right"),
+        (-0.27, "right"),
+        ("-0.3", "rough"),
+        ("low", "unreadable"),
+        (" ", "empty"),
+        ("5", "wrong"),
+    ]:
+        mark = api("practice/mark", {"kind": "ratio", "answers": {"a": text}})["marks"][0]
+        assert (mark["verdict"], mark["mistakes"]) == (verdict, [])
+    assert "none of the usual mistakes" in mark["message"]
+
+
+def class_table(separator=","):
+    homework = Homework(seed=5)
+    rows = [["Name", "Sheet", *homework.headings()]]
+    for sheet, (name, mistake) in enumerate(
+        [("Ada", None), ("=1+1", "no_slope"), ("민수", "no_slope"), ("Bo", "no_rate")], 1
+    ):
+        cells = [
+            a
+            for drawn in homework.problems(sheet)
+            for a in by_hand.answers(posed(*drawn), mistake).values()
+        ]
+        rows.append(
+            [name, sheet, *(cell.replace(".", ",") if separator == ";" else cell for cell in cells)]
+        )
+    return "\n".join(separator.join(map(str, row)) for row in [*rows, ["", 5]])
+
+
+@pytest.mark.parametrize(
+    "table", [class_table().encode(), class_table(";").encode("cp949")], ids=["clean", "excel"]
+)
+def test_a_class_is_marked_in_one_call(client, table):
+    marks = client.post("/api/homework/mark?seed=5", content=table).json()
+    assert [s["score"] == s["total"] for s in marks["students"]] == [True, False, False, False]
+    assert [(m["mistake"], m["students"]) for m in marks["common_mistakes"]] == [
+        ("no_slope", 2),
+        ("no_rate", 1),
+    ]
+    assert marks["warnings"] == []
+
+
+def test_a_name_stays_text_in_the_marks(client):
+    text = client.post("/api/homework/mark?seed=5&form=csv", content=class_table()).text
+    assert [row[0] for row in csv.reader(io.StringIO(text))][2] == "'=1+1"
+
+
+def test_the_wrong_seed_is_pointed_out(client):
+    assert (
+        "seed"
+        in client.post("/api/homework/mark?seed=6", content=class_table()).json()["warnings"][0]
+    )
+
+
+def test_worksheets_differ_and_the_key_has_their_answers(client):
+    body = {"seed": 5, "sheets": 20, "kinds": NAMES}
+    sheets = client.post("/api/homework/worksheets", json=body).text.split('class="sheet"')[1:]
+    assert len({sheet.partition("</header>")[2] for sheet in sheets}) == 20
+    last = solved(*Homework(seed=5, kinds=NAMES).problems(20)[-1])
+    assert (
+        f"<b>8w</b> {last.answer_text(22)}<"
+        in client.post("/api/homework/key", json=body).text.rpartition("<h2>")[2]
+    )
