@@ -1,4 +1,4 @@
-import { computed, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 
 export const PAGES = ["step", "compare", "train", "lessons", "practice"] as const;
 export type Page = (typeof PAGES)[number];
@@ -15,7 +15,14 @@ export const inView = computed(() => guest.value ?? page.value);
 
 export function navigate(to: Page, ...parts: (string | number)[]) {
   if (!isEmbedded) location.hash = [to, ...parts].join("/");
-  [page.value, place.value] = [to, parts.map(String)];
+  arrive(to, parts.map(String));
+}
+
+function arrive(at: Page, parts: string[]) {
+  batch(() => {
+    page.value = at;
+    if (`${parts}` !== `${place.value}`) place.value = parts;
+  });
 }
 
 export function go(to: Explorer) {
@@ -24,10 +31,7 @@ export function go(to: Explorer) {
 }
 
 addEventListener("hashchange", () => {
-  if (location.hash && !named()) return;
-  page.value = named() ?? "step";
-  const parts = location.hash.split("/").slice(1);
-  if (`${parts}` !== `${place.value}`) place.value = parts;
+  if (!location.hash || named()) arrive(named() ?? "step", location.hash.split("/").slice(1));
 });
 
 export const HIDEABLE = ["header", "toolbar", "views", "panel", "transport"] as const;

@@ -71,7 +71,8 @@ export function labelsOf(
 
   if (active.length) {
     const layer = ofLayer(step.layer);
-    const carrying = step.kind === "split" ? layer.filter((edge) => edge.ribbon) : active;
+    const carrying =
+      step.kind === "split" ? layer.filter((edge) => edge.ribbon || edge.active) : active;
     const main = step.phase === "backward" ? carried : weight;
     if (!addBoth(layer, carrying) && !addBoth(active, active)) add(active, main, NEAR_SOURCE);
   }

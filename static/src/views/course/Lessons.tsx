@@ -139,9 +139,13 @@ function SceneCard({ lesson }: { lesson: Lesson }) {
             {t("ui.lesson.answer")}
           </button>
         )}
-        <button type="button" class={isAsking ? "" : "primary"} onClick={() => toScene(index + 1)}>
-          {t(isLast ? "ui.lesson.finish" : "ui.lesson.next")}
-        </button>
+        {isAsking ? (
+          <IconButton icon="next" label={t("ui.lesson.next")} onClick={() => toScene(index + 1)} />
+        ) : (
+          <button type="button" class="primary" onClick={() => toScene(index + 1)}>
+            {t(isLast ? "ui.lesson.finish" : "ui.lesson.next")}
+          </button>
+        )}
       </div>
     </section>
   );

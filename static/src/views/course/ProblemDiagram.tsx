@@ -117,7 +117,9 @@ export function ProblemDiagram({ problem }: { problem: Problem }) {
           const own = items.filter((item) => item.l === l && item.k === k && !isOfEdge(item.what));
           const sorted = own.toSorted(
             (a, b) =>
-              a.column - b.column || READING_ORDER.indexOf(a.what) - READING_ORDER.indexOf(b.what),
+              Number(a.what === "db") - Number(b.what === "db") ||
+              a.column - b.column ||
+              READING_ORDER.indexOf(a.what) - READING_ORDER.indexOf(b.what),
           );
           return (
             <div key={`${l} ${k}`} class="box" style={at(x(l), y(l, k))}>
