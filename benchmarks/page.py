@@ -52,7 +52,8 @@ def cold_load(browser, url):
     page = browser.new_context().new_page()
     page.add_init_script(FIRST_PICTURE)
     page.goto(url)
-    shown_at = page.wait_for_function("window.shownAt").json_value()
+    page.wait_for_selector(".unit")
+    shown_at = page.evaluate("window.shownAt")
     page.context.close()
     return shown_at
 

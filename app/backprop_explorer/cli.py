@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import os
 import socket
 import sys
 import threading
@@ -19,7 +20,10 @@ def main() -> None:
     )
     parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 serves the whole room")
     parser.add_argument("--port", type=_port, default=8000)
-    parser.add_argument("--workers", type=_positive, default=1, help="server processes")
+    parser.add_argument(
+        "--workers", type=_positive, help="server processes: 1, or for a room up to 4"
+    )
+    parser.add_argument("--root-path", default="", help="the prefix that a proxy takes off")
     parser.add_argument("--no-browser", action="store_true", help="do not open the page")
     options = parser.parse_args()
 
@@ -27,7 +31,8 @@ def main() -> None:
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(options.host, options.host)
     url = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
     print(f"Backprop Explorer: {url}  (Ctrl+C stops it)", flush=True)
-    if options.host == "0.0.0.0" and (room := [f"http://{ip}:{port}/" for ip in _room_addresses()]):
+    is_for_a_room = options.host == "0.0.0.0"
+    if is_for_a_room and (room := [f"http://{ip}:{port}/" for ip in _room_addresses()]):
         print("For the room:", " or ".join(room), flush=True)
         url = room[0]  # links that are shared from there work on other machines
     if not options.no_browser:
@@ -36,7 +41,9 @@ def main() -> None:
         "backprop_explorer.web.app:app",
         host=options.host,
         port=port,
-        workers=options.workers,
+        workers=options.workers or (min(4, os.cpu_count() or 1) if is_for_a_room else 1),
+        root_path=options.root_path,
+        timeout_graceful_shutdown=5,
         log_level="warning",
     )
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from backprop_explorer.effort import spend
 from backprop_explorer.messages import InputError
 
 MAX_LAYERS = 64
@@ -28,6 +29,11 @@ MAX_SLICE_COST = 200_000  # of one call to train or race, in the units of pass_c
 MAX_RACE_EPOCH_COST = 3_000_000
 MAX_ANSWER_NUMBERS = 2_500_000
 MAX_BODY_BYTES = 48 * 2**20
+MAX_QUICK_BYTES = 300_000  # a larger body, or a costlier job, goes to the slow lane
+MAX_QUICK_COST = 60_000
+MAX_WAITING = 32  # in the slow lane of one worker
+MAX_WAITING_PER_CALLER = 8
+MAX_WAITING_BYTES = 100 * 2**20
 MAX_BODY_VALUES = 2_500_000
 MAX_BODY_CONTAINERS = 400_000
 
@@ -52,6 +58,7 @@ def check_network(sizes: Sequence[int]) -> None:
         raise InputError("too_many_units", (), count=max(sizes), limit=MAX_UNITS)
     if (count := count_parameters(sizes)) > MAX_PARAMETERS:
         raise InputError("too_many_parameters", (), count=count, limit=MAX_PARAMETERS)
+    spend(0.05 * count)
 
 
 def largest_batch(sizes: Sequence[int]) -> int:
@@ -66,12 +73,14 @@ def check_batch(sizes: Sequence[int], samples: int) -> None:
 def check_answer(numbers: int) -> None:
     if numbers > MAX_ANSWER_NUMBERS:
         raise InputError("answer_too_large", (), count=numbers, limit=MAX_ANSWER_NUMBERS)
+    spend(0.4 * numbers)
 
 
 def check_evaluation(sizes: Sequence[int], samples: int) -> None:
     most = min(MAX_EVALUATION_WORK // count_parameters(sizes), 100 * MAX_PASS_VALUES // sum(sizes))
     if samples > most:
         raise InputError("data_too_large", ("data",), count=samples, limit=most)
+    spend(pass_cost(sizes, samples))
 
 
 def check_race(shapes: Sequence[Sequence[int]], seeds: int, batch: int, epoch_cost: float) -> None:

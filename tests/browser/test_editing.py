@@ -118,3 +118,10 @@ def test_all_gradients_are_checked(explorer):
     explorer.settings()
     explorer.press("Check all gradients")
     expect(explorer.page.locator("dialog [role=status]")).to_contain_text("5 agree, 4 at a kink")
+
+
+def test_the_page_rides_out_an_overload(explorer):
+    busy = {"status": 503, "headers": {"Retry-After": "1"}, "json": {"code": "overloaded"}}
+    explorer.page.route("**/api/trace*", lambda route: route.fulfill(**busy), times=2)
+    explorer.retype("weights:1:0:0", "5")
+    assert explorer.numbers()["weights:1:0:0"] == "5"

@@ -147,7 +147,7 @@ def test_a_table_trains_across_a_restart_and_its_names_stay_text(visit, tmp_path
         server.start()
         page.reload()
         explorer.press("Run")
-        page.wait_for_function("document.querySelector('.scrubber input').max > 15")
+        explorer.run_past(15)
         explorer.press("Pause")
         assert float(page.locator(".keys b").first.inner_text()) < first_loss
         assert 1 <= sum(sent) <= 2 < len(sent) / 2
@@ -158,3 +158,14 @@ def test_a_table_trains_across_a_restart_and_its_names_stay_text(visit, tmp_path
         expect(page.locator(".panel")).to_contain_text(
             f"Inputs: {NASTY_NAMES[0]}, {NASTY_NAMES[2]}"
         )
+
+
+def test_another_site_can_frame_the_page_under_its_policy(browser, client, server):
+    assert "default-src 'self'" in client.get("/").headers["content-security-policy"]
+    page = browser.new_page()
+    page.goto(f"http://localhost:{server.port}/api/health")
+    page.set_content(
+        f'<iframe src="{server.url}/?embed=header" width="1000" height="600"></iframe>'
+    )
+    expect(page.frame_locator("iframe").locator(".panel h2")).to_have_text("The inputs go in")
+    page.close()

@@ -13,10 +13,6 @@ def step_shown(explorer):
     return int(text.rpartition(" ")[2].replace(",", ""))
 
 
-def run_past(explorer, step):
-    explorer.page.wait_for_function(f"document.querySelector('.scrubber input').max > {step}")
-
-
 def weights_shown(explorer):
     explorer.page.get_by_role("img", name="unit 2 of layer 1").hover()
     expect(explorer.page.locator(".readout")).to_contain_text("weights")
@@ -31,12 +27,12 @@ def test_train_restart_the_server_scrub_back_and_step_through(visit, api):
         explorer.choose("Learning rate", "0.01")
         explorer.choose("L2", "0.001")
         explorer.press("Run")
-        run_past(explorer, 150)
+        explorer.run_past(150)
         server.stop()
         expect(page.locator(".scrubber")).to_contain_text("Waiting for the server")
         stopped_at = step_shown(explorer)
         server.start()
-        run_past(explorer, stopped_at + 150)
+        explorer.run_past(stopped_at + 150)
         explorer.press("Pause")
 
         # The run that crossed the restart is the one that a single call makes.
@@ -105,7 +101,7 @@ def test_a_hidden_tab_stops_asking(visit, server):
     explorer.page.wait_for_timeout(500)
     assert len(explorer.requests) == asked
     explorer.page.evaluate(set_hidden, False)
-    run_past(explorer, step)
+    explorer.run_past(step)
 
 
 def test_divergence_is_explained_and_can_be_retried(visit, server):
@@ -118,7 +114,7 @@ def test_divergence_is_explained_and_can_be_retried(visit, server):
     expect(page.get_by_role("alert")).to_contain_text("each step overshoots")
     assert not re.search("NaN|Infinity", page.inner_text("body"))
     explorer.press("Go back and try a rate of 0.3")
-    run_past(explorer, 200)
+    explorer.run_past(200)
     expect(page.get_by_role("alert")).to_have_count(0)
 
 

@@ -56,6 +56,15 @@ class Explorer:
         self.type(self.page.locator(".in-place input"), text)
         self.page.keyboard.press("Escape")
 
+    def run_past(self, step):
+        script = """async (step) => {
+          for (let tries = 0; tries < 1000; tries++) {
+            if (document.querySelector(".scrubber input").max > step) return true;
+            await new Promise((done) => setTimeout(done, 20));
+          }
+        }"""
+        assert self.page.evaluate(script, step)
+
     def numbers(self):
         """Every number on the diagram, by its name."""
         script = "all => all.map((m) => [m.dataset.q, m.lastChild.lastChild.textContent])"

@@ -9,7 +9,8 @@ import httpx
 
 
 class Server:
-    def __init__(self, command=(sys.executable, "-m", "backprop_explorer"), **options):
+    def __init__(self, *arguments, **options):
+        command = (sys.executable, "-m", "backprop_explorer", *arguments)
         self.command, self.options, self.port = command, options, 0
 
     def start(self):

@@ -20,6 +20,7 @@ from backprop_explorer.data.dataset import (
     split,
     standardised,
 )
+from backprop_explorer.effort import spend
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.randomness import seeded
 from backprop_explorer.messages import InputError
@@ -162,4 +163,5 @@ BUILTINS = {
 
 @lru_cache(maxsize=16)
 def load(name: str, options: Options) -> Dataset:
+    spend(options.size + 30_000 * (name == "digits_28"))
     return BUILTINS[name].make(options)

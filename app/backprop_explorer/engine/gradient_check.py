@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from backprop_explorer.effort import spend
 from backprop_explorer.engine.arrays import Array, quietly
 from backprop_explorer.engine.propagation import Pass
 from backprop_explorer.engine.trace import Trace
@@ -45,6 +46,7 @@ class Probe:
     @quietly
     def loss_at(self, parameter: Parameter, value: float) -> float:
         l, k, j = parameter
+        spend(20 + pass_cost(self.network.sizes, self.trace.samples) / 2)
         self.network.Wb[l][k, j] = value
         self.run.forward(self.trace.before.a[0])
         self.network.Wb[l][k, j] = self.trace.network.Wb[l][k, j]

@@ -6,11 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
+from backprop_explorer.effort import spend
 from backprop_explorer.engine.arrays import Array, quietly
 from backprop_explorer.engine.network import ByLayer, Network
 from backprop_explorer.engine.propagation import Pass
 from backprop_explorer.engine.rules import Rule
 from backprop_explorer.engine.update import Memory, Method, Updater
+from backprop_explorer.limits import pass_cost
 from backprop_explorer.messages import InputError
 
 
@@ -88,6 +90,7 @@ class Redistribution:
 
 @quietly
 def trace(network: Network, X: Array, Y: Array, method: Method, memory: Memory) -> Trace:
+    spend(200 + 4 * pass_cost(network.sizes, X.shape[1]))
     run = Pass(network, X.shape[1])
     before = _forward(run, network, X, Y, method)
     _require_finite("forward", before.z, {network.depth: before.losses})

@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from backprop_explorer.effort import spend
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.rules import Rule, cancels, row_sums
 from backprop_explorer.messages import Voice
@@ -36,6 +37,7 @@ def findings_of(W: Array, rule: Rule, l: int, depth: int, say: Voice) -> list[Fi
         }
 
     def finding(kind: FindingKind, k: int) -> Finding:
+        spend(15)
         facts = {"sum": written(sums[k]), "share": percent(largest[k])}
         return Finding(
             kind, l, k, say(f"finding.{kind}", unit=unit_name(say, l, k, depth), **facts)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from backprop_explorer.effort import spend
 from backprop_explorer.engine.network import Network
 from backprop_explorer.messages import Voice
 from backprop_explorer.teaching.curves import ActivationCurve, activation_curve
@@ -111,6 +112,7 @@ def timeline(
 
 def _step(pen: Pen, place: Place, narrator: Narrator, firsts: list[int], most_lines: int) -> Step:
     kind, l, k = place
+    spend(150)
     if PHASES[kind] == "update":
         pen = replace(pen, digits=narrator.update_digits)
     results, count = _results(pen, place, narrator.sample, firsts)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from backprop_explorer.effort import spend
 from backprop_explorer.limits import MAX_MAGNITUDE, MAX_PARAMETERS
 from backprop_explorer.messages import InputError, shown
 
@@ -35,6 +36,7 @@ def read_number(text: str, *, comma_is_decimal: bool = False) -> float:
 
 def read_matrix(text: str) -> list[list[float]]:
     """Takes cells copied from a spreadsheet, and what NumPy, PyTorch, Python and MATLAB print."""
+    spend(len(text))
     text = _PRINTOUT_WORDS.sub("", _plain(text).lstrip("\ufeff"))
     if "..." in text:
         raise InputError("printout_cut")

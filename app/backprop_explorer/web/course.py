@@ -24,35 +24,37 @@ ANSWERS = {"kind": "ratio", "seed": 1, "answers": {"a": "1/2", "b": "−0,3"}}
 
 
 @router.get("/lessons")
-def list_lessons(say: Say) -> list[lessons.LessonEntry]:
+async def list_lessons(say: Say) -> list[lessons.LessonEntry]:
     return lessons.course(say)
 
 
 @router.get("/lessons/{name}")
-def get_lesson(name: Annotated[str, named("forward")], say: Say) -> lessons.Lesson:
+async def get_lesson(name: Annotated[str, named("forward")], say: Say) -> lessons.Lesson:
     return lessons.course_lesson(name, say)
 
 
 @router.post("/lessons/open", openapi_extra=file_body(LESSON))
-def open_a_lesson(content: Bytes, say: Say) -> lessons.Lesson:
+async def open_a_lesson(content: Bytes, say: Say) -> lessons.Lesson:
     """Checks a lesson file, and puts the engine's numbers into its text."""
     return lessons.shown_lesson(lessons.read_lesson(content), say)
 
 
 @router.post("/tools/shapes")
-def shapes(
+async def shapes(
     body: Annotated[tools.ShapesRequest, example({"sizes": [5, 6, 6, 8, 4]})],
 ) -> tools.Shapes:
     return tools.shapes(body)
 
 
 @router.post("/tools/collapse")
-def linear_collapse(body: Annotated[Experiment, example(EXPERIMENT)], say: Say) -> tools.Collapse:
+async def linear_collapse(
+    body: Annotated[Experiment, example(EXPERIMENT)], say: Say
+) -> tools.Collapse:
     return tools.collapse(body, say)
 
 
 @router.post("/tools/depth")
-def worth_of_depth(body: Annotated[tools.DepthRequest, example({"depth": 3})]) -> tools.Depth:
+async def worth_of_depth(body: Annotated[tools.DepthRequest, example({"depth": 3})]) -> tools.Depth:
     return tools.depth(body)
 
 
@@ -63,12 +65,12 @@ class ProblemKind:
 
 
 @router.get("/practice")
-def list_problem_kinds(say: Say) -> list[ProblemKind]:
+async def list_problem_kinds(say: Say) -> list[ProblemKind]:
     return [ProblemKind(name, say(f"practice.{name}")) for name in NAMES]
 
 
 @router.post("/practice/problem")
-def get_problem(
+async def get_problem(
     body: Annotated[ProblemRequest, example({"kind": "ratio", "seed": 1})], say: Say
 ) -> Problem:
     """The same kind and seed give the same problem in every release."""
@@ -76,7 +78,7 @@ def get_problem(
 
 
 @router.post("/practice/mark")
-def mark_a_problem(body: Annotated[MarkRequest, example(ANSWERS)], say: Say) -> Marked:
+async def mark_a_problem(body: Annotated[MarkRequest, example(ANSWERS)], say: Say) -> Marked:
     return mark(body, say)
 
 
@@ -85,7 +87,7 @@ def mark_a_problem(body: Annotated[MarkRequest, example(ANSWERS)], say: Say) -> 
     response_model=ClassMarks,
     openapi_extra=file_body("name,sheet,1a,1b\nAda,1,0.5,−1/4\n"),
 )
-def mark_homework(
+async def mark_homework(
     content: Bytes,
     say: Say,
     kinds: Annotated[list[str], Query(default_factory=list, description="As they were printed.")],
@@ -99,7 +101,7 @@ def mark_homework(
 
 
 @router.post("/homework/{paper}", **text_answer("text/html", "text/csv"))
-def print_homework(
+async def print_homework(
     paper: Annotated[Paper, named("worksheets")],
     body: Annotated[PrintRequest, example({"seed": 0, "sheets": 2})],
     say: Say,

@@ -27,7 +27,7 @@ Columns = Annotated[list[str], Query(default_factory=list, description="Names, o
 
 
 @router.post("/data/parse", openapi_extra=file_body(TABLE))
-def parse_a_table(
+async def parse_a_table(
     content: Bytes,
     say: Say,
     number: Columns,
@@ -62,7 +62,7 @@ class Opened:
 
 
 @router.post("/open", openapi_extra=file_body(json.dumps(EXPERIMENT)))
-def open_a_file(content: Bytes) -> Opened:
+async def open_a_file(content: Bytes) -> Opened:
     """Checks an experiment file, and fills its defaults in."""
     file = read_file(content)
     return Opened(
@@ -71,13 +71,13 @@ def open_a_file(content: Bytes) -> Opened:
 
 
 @router.post("/export/history", **text_answer("text/csv"))
-def export_history(body: Annotated[HistoryRequest, example(HISTORY)]) -> Response:
+async def export_history(body: Annotated[HistoryRequest, example(HISTORY)]) -> Response:
     """The `history` of /api/train as CSV."""
     return download(history_csv(body.history), "history.csv", "text/csv")
 
 
 @router.post("/export/{form}", **text_answer(*(export.media_type for export in EXPORTS.values())))
-def export(
+async def export(
     form: Annotated[str, one_of(EXPORTS), named("numpy")],
     body: Annotated[ExportRequest, example(EXPERIMENT)],
     say: Say,

@@ -17,6 +17,12 @@ from backprop_explorer.web.routing import api_router
 
 VERSION = version("backprop-explorer")
 
+# No frame-ancestors, so that any course site may embed the page. KaTeX sets inline styles.
+POLICY = (
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
+    "font-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'none'"
+)
+
 router = api_router("Server")
 
 
@@ -50,7 +56,9 @@ async def health() -> Health:
 
 async def page() -> HTMLResponse:
     html = TEMPLATES.get_template("page.html").render(files=built_names())
-    return HTMLResponse(html, headers={"Cache-Control": "no-cache"})
+    return HTMLResponse(
+        html, headers={"Cache-Control": "no-cache", "Content-Security-Policy": POLICY}
+    )
 
 
 class HashedFiles(StaticFiles):

@@ -1,4 +1,4 @@
-"""What every API route shares: a bounded JSON body, a language, and refusals in that language."""
+"""What every API route shares: a JSON body, a language, and refusals in that language."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -10,7 +10,6 @@ from fastapi.routing import APIRoute
 from pydantic import TypeAdapter
 from starlette.exceptions import HTTPException
 
-from backprop_explorer import limits
 from backprop_explorer.messages import CATALOGUES, InputError, Voice, shown
 from backprop_explorer.teaching.validation import one_of, parsed_json, refusal_of
 
@@ -19,6 +18,8 @@ STATUSES = {
     "body_too_full": 413,
     "table_too_large": 413,
     "table_missing": 409,
+    "too_many_at_once": 429,
+    "overloaded": 503,
     "not_json": 400,
     "unknown_preset": 404,
     "unknown_lesson": 404,
@@ -38,15 +39,13 @@ class Route(APIRoute):
     def get_route_handler(self) -> Callable[[Request], Any]:
         handle: Callable[[Request], Awaitable[Response]] = super().get_route_handler()
 
-        async def handle_bounded(request: Request) -> Response:
+        async def handle_in_language(request: Request) -> Response:
             _choose_language(request, request.query_params.get("lang", "en"))
-            if request.method == "POST":
-                request._body = await _bounded_body(request)
             if self.body_field:
-                request = _with_json(request)
+                request = await _with_json(request)
             return await handle(request)
 
-        return handle_bounded
+        return handle_in_language
 
 
 def api_router(tag: str) -> APIRouter:
@@ -76,9 +75,11 @@ async def refuse(request: Request, error: Exception) -> Response:
         status, headers = error.status_code, error.headers
         error = InputError({404: "not_found", 405: "wrong_method"}.get(status, "invalid"))
     assert isinstance(error, InputError)
-    say = Voice(getattr(request.state, "lang", "en"))
+    lang = getattr(request.state, "lang", request.query_params.get("lang"))
+    say, status = Voice(lang if lang in CATALOGUES else "en"), STATUSES.get(error.code, status)
+    headers = {"Retry-After": "1"} if status in (429, 503) else headers
     body = _REFUSAL.dump_json(Refusal(error.message(say), error.code, list(error.where)))
-    return Response(body, STATUSES.get(error.code, status), headers, "application/json")
+    return Response(body, status, headers, "application/json")
 
 
 _REFUSAL = TypeAdapter(Refusal)
@@ -92,21 +93,9 @@ def _choose_language(request: Request, lang: object) -> None:
     request.state.lang = lang
 
 
-async def _bounded_body(request: Request) -> bytes:
-    too_large = InputError("body_too_large", limit=limits.MAX_BODY_BYTES // 2**20)
-    if int(request.headers.get("content-length", 0)) > limits.MAX_BODY_BYTES:
-        raise too_large
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > limits.MAX_BODY_BYTES:
-            raise too_large
-    return bytes(body)
-
-
-def _with_json(request: Request) -> Request:
+async def _with_json(request: Request) -> Request:
     """The body is JSON whatever its Content-Type says, since `curl -d` says it is a form."""
-    body, parsed = request._body, parsed_json(request._body)
+    parsed = parsed_json(body := await request.body())
     if isinstance(parsed, dict) and "lang" in parsed:
         _choose_language(request, parsed.pop("lang"))
     as_json = Request({**request.scope, "headers": [(b"content-type", b"application/json")]})

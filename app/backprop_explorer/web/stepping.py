@@ -23,13 +23,13 @@ EDIT = {"action": "set", "quantity": "weights:1:0:0", "value": "1/4"}
 
 
 @router.post("/trace")
-def trace(body: Annotated[TraceRequest, example(EXPERIMENT)], say: Say) -> TraceReport:
+async def trace(body: Annotated[TraceRequest, example(EXPERIMENT)], say: Say) -> TraceReport:
     """One forward, backward and update pass, with every number and the steps that make them."""
     return report(body, say)
 
 
 @router.post("/redistribute")
-def redistribute(
+async def redistribute(
     body: Annotated[RedistributeRequest, example(SHARING)], say: Say
 ) -> RedistributeReport:
     """Share an output error back through bare weights."""
@@ -37,7 +37,7 @@ def redistribute(
 
 
 @router.post("/explain")
-def explain_a_number(
+async def explain_a_number(
     body: Annotated[ExplainRequest, example(EXPERIMENT | {"quantity": "dw:1:0:0"})], say: Say
 ) -> Explanation:
     """How one number of a trace came about."""
@@ -45,19 +45,23 @@ def explain_a_number(
 
 
 @router.post("/gradient-check")
-def check_gradients(body: Annotated[CheckRequest, example(EXPERIMENT)], say: Say) -> CheckReport:
+async def check_gradients(
+    body: Annotated[CheckRequest, example(EXPERIMENT)], say: Say
+) -> CheckReport:
     """Finite differences beside the rule's values."""
     return gradient_check(body, say)
 
 
 @router.post("/compare")
-def compare_rules(body: Annotated[CompareRequest, example(EXPERIMENT)], say: Say) -> Comparison:
+async def compare_rules(
+    body: Annotated[CompareRequest, example(EXPERIMENT)], say: Say
+) -> Comparison:
     """All four backward rules on one network."""
     return compare(body, say)
 
 
 @router.post("/edit")
-def edit_an_experiment(
+async def edit_an_experiment(
     body: Annotated[EditRequest, example({"experiment": EXPERIMENT, "edit": EDIT})], say: Say
 ) -> Edited:
     """The experiment after one change."""
@@ -65,11 +69,11 @@ def edit_an_experiment(
 
 
 @router.get("/presets")
-def list_presets(say: Say) -> list[presets.Preset]:
+async def list_presets(say: Say) -> list[presets.Preset]:
     """Experiments to start from."""
     return [presets.preset(name, say) for name in presets.ENTRIES]
 
 
 @router.get("/presets/{name}")
-def get_preset(name: Annotated[str, named("mazur")], say: Say) -> presets.Preset:
+async def get_preset(name: Annotated[str, named("mazur")], say: Say) -> presets.Preset:
     return presets.preset(name, say)

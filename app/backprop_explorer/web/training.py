@@ -15,7 +15,7 @@ PREDICTION = {"network": EXPERIMENT["network"], "inputs": [[0.05, 0.1]]}
 
 
 @router.post("/train")
-def train_a_slice(
+async def train_a_slice(
     body: Annotated[TrainRequest, example(XOR | {"steps": 500})], say: Say
 ) -> Trained:
     """Up to `steps` updates. Send the answer's `network` and `state` back to go on."""
@@ -23,30 +23,30 @@ def train_a_slice(
 
 
 @router.post("/race")
-def race_a_slice(body: Annotated[RaceRequest, example({"experiment": XOR})]) -> Race:
+async def race_a_slice(body: Annotated[RaceRequest, example({"experiment": XOR})]) -> Race:
     """Several values of one setting, over several seeds. Send `state` back until `finished`."""
     return race(body)
 
 
 @router.post("/predict")
-def predict(body: Annotated[setup.PredictRequest, example(PREDICTION)]) -> setup.Prediction:
+async def predict(body: Annotated[setup.PredictRequest, example(PREDICTION)]) -> setup.Prediction:
     """The forward pass alone."""
     return setup.prediction(body)
 
 
 @router.get("/data/sets")
-def list_sets(say: Say) -> list[setup.BuiltinSet]:
+async def list_sets(say: Say) -> list[setup.BuiltinSet]:
     """The built-in data, and the options that each set reads."""
     return setup.builtin_sets(say)
 
 
 @router.post("/data/describe")
-def describe_data(body: Annotated[setup.DescribeRequest, example(IRIS)]) -> setup.Description:
+async def describe_data(body: Annotated[setup.DescribeRequest, example(IRIS)]) -> setup.Description:
     """A set's task, sizes, names and samples."""
     return setup.describe(body)
 
 
 @router.post("/data/fit")
-def fit_to_data(body: Annotated[setup.FitRequest, example(IRIS)]) -> Experiment:
+async def fit_to_data(body: Annotated[setup.FitRequest, example(IRIS)]) -> Experiment:
     """An experiment whose input layer, output layer and loss fit the data."""
     return setup.fit(body)

@@ -12,6 +12,7 @@ import type {
 
 import { jsonWithTables } from "./tables";
 
+const MOST_RETRIES = 60;
 const PATIENCE_MS = 60_000;
 
 /** The server understood, and said no. The message is in the user's language. */
@@ -28,9 +29,21 @@ export class Unreachable extends Error {}
 
 export async function send(path: string, lang: string, body?: BodyInit): Promise<Response> {
   const address = `api/${path}${path.includes("?") ? "&" : "?"}lang=${lang}`;
-  const options = { method: body ? "POST" : "GET", body, signal: AbortSignal.timeout(PATIENCE_MS) };
-  const response = await fetch(address, options).catch(() => null);
+  const ask = () =>
+    fetch(address, {
+      method: body ? "POST" : "GET",
+      body,
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    }).catch(() => null);
+  let response = await ask();
+  for (let tries = 0; response?.headers.has("Retry-After") && tries < MOST_RETRIES; tries++) {
+    // At a random moment, so that a whole class does not come back at once.
+    const delay = (500 + 1000 * Math.random()) * (Number(response.headers.get("Retry-After")) || 1);
+    await new Promise((wake) => setTimeout(wake, delay));
+    response = await ask();
+  }
   if (response?.ok) return response;
+  if (response?.headers.has("Retry-After")) throw new Unreachable();
   const refusal: Schemas["Refusal"] | null = await response?.json().catch(() => null);
   throw refusal?.code ? new Refusal(refusal.message, refusal.code) : new Unreachable();
 }

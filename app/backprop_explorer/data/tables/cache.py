@@ -8,6 +8,7 @@ from cachetools import LRUCache
 from backprop_explorer.data.tables.columns import Table, read_table
 from backprop_explorer.data.tables.encoding import Choices, Encoded, encode
 from backprop_explorer.data.tables.numbers import Decimal
+from backprop_explorer.effort import TooLongError, is_limited
 from backprop_explorer.limits import MAX_CACHED_BYTES
 from backprop_explorer.messages import InputError
 
@@ -35,7 +36,8 @@ def remember(content: bytes) -> str:
 
 def content_of(digest: str) -> bytes:
     if not isinstance(content := _get(digest), bytes):
-        raise InputError("table_missing")
+        # The slow lane reads the large tables, so it may hold what this process does not.
+        raise TooLongError if is_limited() else InputError("table_missing")
     return content
 
 

@@ -15,6 +15,7 @@ import openpyxl
 
 from backprop_explorer.data.tables import Remark
 from backprop_explorer.data.tables.numbers import looks_numeric
+from backprop_explorer.effort import spend
 from backprop_explorer.limits import MAX_COLUMNS, MAX_SAMPLES, MAX_TABLE_BYTES
 from backprop_explorer.messages import InputError
 
@@ -148,3 +149,4 @@ def _kept(rows: Iterable[Row]) -> list[Row]:
 def _check_size(size: int) -> None:
     if size > MAX_TABLE_BYTES:
         raise InputError("table_too_large", limit=MAX_TABLE_BYTES // 2**20)
+    spend(size / 2)

@@ -16,6 +16,7 @@ from backprop_explorer.data.dataset import (
 )
 from backprop_explorer.data.tables import Remark
 from backprop_explorer.data.tables.columns import Column, Kind, Table
+from backprop_explorer.effort import spend
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.batches import Rows
 from backprop_explorer.limits import MAX_CATEGORIES, MAX_TABLE_VALUES, MAX_UNITS
@@ -43,6 +44,7 @@ class Encoded:
 
 
 def encode(table: Table, choices: Choices) -> Encoded:
+    spend(len(table.columns) * (60 + table.rows / 10))
     given = {_find(table, name, "kinds"): kind for name, kind in choices.kinds}
     kinds = [given.get(index, column.kind) for index, column in enumerate(table.columns)]
     usable = [index for index, kind in enumerate(kinds) if kind != "skip"]

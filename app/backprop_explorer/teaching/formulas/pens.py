@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from backprop_explorer.effort import spend
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.trace import Trace
 from backprop_explorer.teaching.formulas.numbers import latex
@@ -53,6 +54,7 @@ class Pen:
 
     def sum(self, values: Array, term: Callable[[int], str]) -> str:
         """A long sum keeps its largest terms, and gives the true total of the others."""
+        spend(8 * min(len(values), LONGEST_SUM) + len(values) / 20)
         if len(values) <= LONGEST_SUM:
             return " + ".join(term(i) for i in range(len(values)))
         by_size = np.argsort(-np.abs(values), kind="stable")

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
+from backprop_explorer.effort import spend
 from backprop_explorer.messages import InputError, Voice, shown
 from backprop_explorer.teaching.practice.problems import ProblemRequest, Solved, solved
 from backprop_explorer.teaching.typed import read_number
@@ -53,6 +54,7 @@ def mark(request: MarkRequest, say: Voice) -> Marked:
 
 def marked(problem: Solved, answers: Mapping[str, float | str], say: Voice) -> Marked:
     labels = ascii_lowercase[: len(problem.blanks)]
+    spend(500)
     values, unreadable = np.full_like(problem.right, np.nan), {}
     for blank, label in enumerate(labels):
         try:

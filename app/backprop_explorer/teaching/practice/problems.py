@@ -8,6 +8,7 @@ from typing import Annotated
 
 import numpy as np
 
+from backprop_explorer.effort import spend
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.randomness import seeded
 from backprop_explorer.engine.trace import Trace
@@ -98,6 +99,7 @@ def solved(name: str, seed: int) -> Solved:
 
 
 def problem(name: str, seed: int, say: Voice) -> Problem:
+    spend(500)
     it = solved(name, seed)
     trace, experiment = it.experiment.traced(), it.experiment
 
@@ -139,6 +141,7 @@ def _if_telling(kind: Kind, experiment: Experiment) -> Solved | None:
     def answers(trace: Trace) -> Array:
         return np.array([[value_of(trace, q)] for q in kind.blanks])
 
+    spend(300)
     trace, tolerance = experiment.traced(), kind.slack / 10**kind.decimals
     right = answers(trace)
     if np.abs(right).min() < APART * tolerance or np.abs(right).max() > 3:

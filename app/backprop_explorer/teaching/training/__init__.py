@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from backprop_explorer.effort import spend
 from backprop_explorer.engine.arrays import quietly
 from backprop_explorer.engine.training import Snapshot, Trainer
 from backprop_explorer.limits import MAX_SLICE_COST, check_evaluation, count_parameters, pass_cost
@@ -72,6 +73,11 @@ class Schedule:
     def gap_at(self, step: int) -> int:
         return max(self.least_gap, 1 << max(0, (step // SCORES_PER_DOUBLING).bit_length() - 1))
 
+    def cost(self, first: int, last: int) -> float:
+        return (last - first) * (
+            self.step_cost + self.score_cost / self.gap_at((first + last) // 2)
+        )
+
 
 @quietly
 def train(request: TrainRequest, say: Voice, budget: float = MAX_SLICE_COST) -> Trained:
@@ -89,6 +95,7 @@ def train(request: TrainRequest, say: Voice, budget: float = MAX_SLICE_COST) -> 
             last_step, start.position.step + batches.steps_to(start.position, request.until_epoch)
         )
 
+    spend(min(budget, schedule.cost(start.position.step, last_step)))
     now, trainer = Checkup(start, data, method), _trainer(request, start)
     history = [now.score] if start.position.step == 0 else []
     has_diverged = is_low = False

@@ -7,8 +7,10 @@ from typing import Literal
 import numpy as np
 
 from backprop_explorer.data.dataset import Plane
+from backprop_explorer.effort import spend
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.evaluation import classes_of, forward_in_parts
+from backprop_explorer.limits import pass_cost
 from backprop_explorer.teaching.listing import listed
 from backprop_explorer.teaching.training.scores import Checkup, watched_samples
 
@@ -68,6 +70,8 @@ def pictures_of(checkup: Checkup, side: int) -> Pictures:
 
 def _over(plane: Plane, checkup: Checkup, side: int) -> list[Array]:
     """Each layer's first units, and then all outputs, at the middle of every pixel."""
+    sizes, pixels = checkup.network.sizes, side ** len(plane.low)
+    spend(pass_cost(sizes, pixels))
     middles = (np.arange(side) + 0.5) / side
     axes = [low + (high - low) * middles for low, high in zip(plane.low, plane.high, strict=True)]
     grid = np.meshgrid(axes[0], *(axis[::-1] for axis in axes[1:]))

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
+from backprop_explorer.effort import spend
 from backprop_explorer.engine.arrays import Array, quietly
 from backprop_explorer.engine.batches import Position
 from backprop_explorer.engine.evaluation import evaluate
@@ -106,6 +107,7 @@ def race(request: RaceRequest, budget: float = MAX_SLICE_COST) -> Race:
         epoch_cost,
     )
     last = first + int(min(request.epochs - first, max(1, budget / epoch_cost)))
+    spend((last - first + every) * epoch_cost)
     due = sorted({*range(first + every - first % every, last + 1, every), last} - {first})
 
     runners, stored = [], []

@@ -74,7 +74,10 @@ export async function play() {
       ];
       const wanted = PACES[pace.value];
       const perSecond = "steps" in wanted ? wanted.steps : wanted.epochs * steps_per_epoch;
-      owed = Math.min(owed + (perSecond * Math.max(1, asked - last)) / 1000, stretch * short_slice);
+      owed = Math.min(
+        owed + (perSecond * Math.max(1, asked - last)) / 1000,
+        Math.max(1, stretch * short_slice),
+      );
       last = asked;
       if (owed >= 1) {
         const sliced = await patiently(
@@ -88,7 +91,11 @@ export async function play() {
         else if (sliced.answer.reached) pause();
         owed -= sliced.answer.steps_done;
         // Long slices waste less on the way, but a busy server needs short ones to keep all moving.
-        stretch = clamp(stretch * clamp(SLICE_MS / (performance.now() - asked), 0.7, 1.3), 1, 12);
+        stretch = clamp(
+          stretch * clamp(SLICE_MS / (performance.now() - asked), 0.7, 1.3),
+          0.25,
+          12,
+        );
       }
       if (perSecond < Infinity) await sleep(asked + TICK_MS - performance.now());
     }

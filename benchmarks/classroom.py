@@ -1,0 +1,31 @@
+"""100 students for a minute, on loopback, with the workers that serving a room starts."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from support.server import Server
+
+
+def main():
+    locust = [
+        sys.executable,
+        "-m",
+        "locust",
+        "-f",
+        Path(__file__).with_name("students.py"),
+        "--headless",
+    ]
+    quiet = ["--only-summary", "--loglevel", "ERROR", "--run-time", "60s", "--spawn-rate", "50"]
+    for hog in ("", "1"):
+        with Server("--workers", str(min(4, os.cpu_count()))) as server:
+            command = [*locust, *quiet, "--host", server.url, "--users", "101" if hog else "100"]
+            done = subprocess.run(
+                command, env=os.environ | {"HOG": hog}, capture_output=True, text=True, timeout=120
+            )
+            print("With a hog:" if hog else "A class:", done.stdout.strip() or done.stderr)
+
+
+if __name__ == "__main__":
+    main()

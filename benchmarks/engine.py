@@ -1,0 +1,147 @@
+"""Epochs a second beside PyTorch and scikit-learn: float64, one thread, tanh, plain descent."""
+
+import time
+import warnings
+from itertools import pairwise
+from math import inf
+
+import httpx
+import numpy as np
+import torch
+from sklearn.neural_network import MLPRegressor
+from threadpoolctl import threadpool_limits
+
+import backprop_explorer as bp
+from backprop_explorer.teaching.training.race import RaceRequest, race
+from support.server import Server
+
+RATE, REPEATS = 0.01, 3
+CASES = [  # sizes, samples, batch, our epochs, the peers' epochs
+    ([2, 4, 2, 1], 250, 10, 2000, 60),
+    ([2, *[8] * 6, 1], 250, 10, 1000, 40),
+    ([64, 32, 10], 1440, 32, 300, 30),
+    ([784, 128, 10], 2048, 64, 30, 12),
+]
+
+
+def best_rate(run, epochs):
+    times = []
+    for _ in range(REPEATS):
+        start = time.perf_counter()
+        run(epochs)
+        times.append(time.perf_counter() - start)
+    return epochs / min(times)
+
+
+def with_torch(experiment):
+    sizes, samples, batches = (
+        experiment.network.sizes,
+        experiment.data.loaded.train,
+        experiment.batches,
+    )
+    layers = [m for pair in pairwise(sizes) for m in (torch.nn.Linear(*pair), torch.nn.Tanh())]
+    model = torch.nn.Sequential(*layers[:-1]).double()
+    optimizer = torch.optim.SGD(model.parameters(), RATE)
+    X, Y = torch.tensor(samples.inputs), torch.tensor(samples.targets)
+
+    def run(epochs):
+        for epoch in range(epochs):
+            for rows in torch.from_numpy(batches.order(epoch)).split(batches.size):
+                optimizer.zero_grad()
+                torch.nn.functional.mse_loss(model(X[rows]), Y[rows]).backward()
+                optimizer.step()
+
+    return run
+
+
+def with_sklearn(experiment):
+    samples, hidden = experiment.data.loaded.train, experiment.network.sizes[1:-1]
+    plain = {
+        "solver": "sgd",
+        "momentum": 0,
+        "alpha": 0,
+        "learning_rate_init": RATE,
+        "activation": "tanh",
+    }
+
+    def run(epochs):
+        model = MLPRegressor(
+            hidden_layer_sizes=hidden,
+            batch_size=experiment.batch_size,
+            max_iter=epochs,
+            n_iter_no_change=epochs,
+            **plain,
+        )
+        with warnings.catch_warnings(action="ignore"):
+            model.fit(samples.inputs, samples.targets.squeeze())
+
+    return run
+
+
+def over_rest(client, experiment):
+    """Small data goes with every slice. Large data is uploaded once, as a table."""
+    body, samples = experiment.model_dump(), experiment.data.loaded.train
+    if samples.inputs.size > 10_000:
+        rows = np.column_stack([samples.inputs, samples.targets.argmax(1)])
+        table = "\n".join(",".join(f"{value:g}" for value in row) for row in rows)
+        body["data"] = client.post("/api/data/parse?samples=false", content=table).json()["data"]
+
+    def run(epochs):
+        going = {}
+        while not going or going["state"]["epoch"] < epochs:
+            answer = client.post(
+                "/api/train", json=body | going | {"steps": 10**9, "until_epoch": epochs}
+            ).json()
+            going = {"network": answer["network"], "state": answer["state"]}
+
+    return run
+
+
+def experiment_of(sizes, samples, batch):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(samples, sizes[0])).round(2)
+    Y = np.eye(max(2, sizes[-1]))[random.integers(max(2, sizes[-1]), size=samples)][:, : sizes[-1]]
+    network = bp.network(sizes, ["tanh"] * (len(sizes) - 2) + ["identity"])
+    return bp.experiment(network, bp.samples(X, Y), learning_rate=RATE, batch_size=batch)
+
+
+def race_cost():
+    experiment = experiment_of([2, 8, 8, 1], 250, 10)
+
+    def ten_seeds(epochs):
+        race(
+            RaceRequest.read({"experiment": experiment, "values": ["gradient"], "epochs": epochs}),
+            inf,
+        )
+
+    return best_rate(lambda epochs: bp.train(experiment, epochs=epochs), 500) / best_rate(
+        ten_seeds, 500
+    )
+
+
+def main():
+    threadpool_limits(1)
+    torch.set_num_threads(1)
+    with (
+        Server() as server,
+        httpx.Client(base_url=server.url, timeout=60, trust_env=False) as client,
+    ):
+        for sizes, samples, batch, epochs, peer_epochs in CASES:
+            experiment = experiment_of(sizes, samples, batch)
+            python = best_rate(lambda n, e=experiment: bp.train(e, epochs=n), epochs)
+            rest = best_rate(over_rest(client, experiment), epochs)
+            peers = [
+                best_rate(peer(experiment), peer_epochs) for peer in (with_torch, with_sklearn)
+            ]
+            print(
+                f"{sizes}: PyTorch {peers[0]:.1f}, scikit-learn {peers[1]:.1f};",
+                *(
+                    f"{name} {rate:.1f} ({rate / max(peers):.1f}×, {rate / peers[0]:.1f}× PyTorch);"
+                    for name, rate in (("Python", python), ("REST", rest))
+                ),
+            )
+    print(f"A race of 10 seeds costs {race_cost():.1f} runs")
+
+
+if __name__ == "__main__":
+    main()

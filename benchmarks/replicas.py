@@ -1,0 +1,78 @@
+"""Two replicas behind nginx, set up as the docs say. One is killed while the page trains."""
+
+import socket
+import subprocess
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import httpx
+from playwright.sync_api import expect, sync_playwright
+
+import backprop_explorer as bp
+from support.browser import launch
+from support.explorer import Explorer
+from support.server import Server
+
+TABLE = "x,z,y\n" + "".join(
+    f"{n % 17},{n % 5}.5,{'ab'[n % 17 > 2 * (n % 5)]}\n" for n in range(300)
+)
+EPOCHS = 60
+
+
+def start_nginx(folder, replicas):
+    with socket.create_server(("127.0.0.1", 0)) as trial:
+        port = trial.getsockname()[1]
+    site = (
+        (Path(__file__).parents[1] / "docs/nginx.conf")
+        .read_text()
+        .replace("8080", f"127.0.0.1:{port}")
+    )
+    for usual, replica in zip(("8001", "8002"), replicas, strict=True):
+        site = site.replace(f":{usual};", f":{replica.port};")
+    (folder / "nginx.conf").write_text(
+        f"daemon off; pid nginx.pid; events {{}} http {{ access_log off; {site} }}"
+    )
+    nginx = subprocess.Popen(["nginx", "-p", folder, "-c", "nginx.conf", "-e", "error.log"])
+    time.sleep(1)
+    return nginx, f"http://127.0.0.1:{port}/backprop/"
+
+
+def train_in_the_page(url, folder, victim):
+    with sync_playwright() as playwright:
+        explorer = Explorer(launch(playwright), url)
+        page = explorer.page
+        page.locator(".masthead input[type=file]").set_input_files(folder / "table.csv")
+        explorer.press("Train on this table")
+        page.locator(".run summary").click()
+        explorer.type(page.get_by_label("Run to epoch"), str(EPOCHS))
+        explorer.run_past(100)
+        victim.process.kill()
+        killed_at = page.inner_text(".scrubber")
+        expect(page.locator(".scrubber")).to_contain_text(f"Epoch {EPOCHS} ", timeout=30_000)
+        page.locator(".masthead summary").click()
+        with page.expect_download() as download:
+            explorer.press("Save the experiment as a file")
+        return bp.load(download.value.path()), killed_at
+
+
+def main():
+    prefix = ("--root-path", "/backprop")
+    with TemporaryDirectory() as name, Server(*prefix) as one, Server(*prefix) as other:
+        (table := Path(name) / "table.csv").write_text(TABLE)
+        nginx, url = start_nginx(Path(name), [one, other])
+        try:
+            assert "/backprop/openapi.json" in httpx.get(f"{url}docs", trust_env=False).text
+            trained, killed_at = train_in_the_page(url, Path(name), one)
+        finally:
+            nginx.terminate()
+            nginx.wait()
+        alone = bp.train(
+            bp.experiment(None, bp.read_table(table, test_fraction=0.2)), epochs=EPOCHS
+        )
+        assert trained.network.model_dump() == alone.experiment.network.model_dump()
+    print(f"A replica was killed at “{killed_at}”; epoch {EPOCHS} has the same bits as in Python")
+
+
+if __name__ == "__main__":
+    main()
