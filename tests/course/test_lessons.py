@@ -65,7 +65,7 @@ def raced(scene):
 @claim("forward 1", "forward 2")
 def _(scene, e, t):
     assert t.z[1][0, 0] == approx(0.9 - 0.4 * 0.5 + 0.1)
-    assert 0.999 < bp.trace(typed(e, {"weights:1:0:0": 10})).a[1][0, 0] < 1
+    assert 0.98 < bp.trace(typed(e, {"weights:1:0:0": 4})).a[1][0, 0] < 1
 
 
 @claim("forward 3", "forward 4", "loss 1", "loss 2", "loss 4")
@@ -73,7 +73,7 @@ def _(scene, e, t):
     assert t.error[2][0, 0] > 0.4 > -0.4 > t.error[2][1, 0]
     assert (e.network.built.W[2] > 0).all()
     assert e.network.built.W[1][0, 1] == 0.3
-    assert bp.trace(typed(e, {"targets:2:0": 0.58, "targets:2:1": 0.58})).loss < 1e-4
+    assert bp.trace(typed(e, {"targets:2:0": 0.6, "targets:2:1": 0.6})).loss < t.loss / 500
 
 
 @claim("shapes 1", "shapes 2", "shapes 4", "transpose 3")
@@ -92,8 +92,8 @@ def _(scene, e, t):
 
 @claim("loss 3")
 def _(scene, e, t):
-    assert (e.batch.targets[1, 0], t.a[1][0, 1]) == (0, approx(1, abs=1e-4))
-    assert e.traced().before.losses[1] > 10
+    assert t.loss == approx(-log(t.a[1][0, 0]))
+    assert t.loss > 0.5
 
 
 @claim("ratio 1", "ratio 2", "ratio 3")
@@ -105,7 +105,7 @@ def _(scene, e, t):
 
 @claim("ratio 4")
 def _(scene, e, t):
-    larger = bp.trace(typed(e, {"weights:2:0:0": 20, "weights:2:0:1": 30}))
+    larger = bp.trace(typed(e, {"weights:2:0:0": 4, "weights:2:0:1": 6}))
     assert larger.shares[2] == approx(t.shares[2])
     assert 0 < np.abs(larger.error[1] - t.error[1]).max() < 0.03
 
@@ -138,6 +138,7 @@ def _(scene, e, t):
 @claim("gradient 5")
 def _(scene, e, t):
     assert max(bp.compare(e).values(), key=lambda rule: rule.angle).rule == "ratio"
+    assert bp.compare(e)["transpose"].loss_after < t.loss_after
     assert bp.compare(bp.preset("deep_sigmoid"))["transpose"].layers[1].size_ratio > 20
 
 

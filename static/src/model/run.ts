@@ -88,7 +88,7 @@ export function before(run: Run, step: number): Checkpoint {
 }
 
 /** Drops the checkpoint that leaves the smallest gap. */
-export function thinned(checkpoints: Checkpoint[], most: number): Checkpoint[] {
+function thinned(checkpoints: Checkpoint[], most: number): Checkpoint[] {
   if (checkpoints.length <= most) return checkpoints;
   const gaps = checkpoints.slice(2).map((later, i) => stepOf(later) - stepOf(checkpoints[i]));
   return checkpoints.toSpliced(1 + gaps.indexOf(Math.min(...gaps)), 1);

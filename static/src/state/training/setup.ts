@@ -44,7 +44,7 @@ export const setup = computed(() => {
 let queue: Promise<unknown> = Promise.resolve();
 
 /** A run replaces the present one only once the server has accepted it. */
-export function replaceRun(make: (present: Experiment) => Run | Promise<Run>): Promise<void> {
+function replaceRun(make: (present: Experiment) => Run | Promise<Run>): Promise<void> {
   const turn = queue.then(async () => {
     const next = await make(setup.value as Experiment);
     const [answer, described] = await Promise.all([

@@ -79,10 +79,14 @@ function Sheet({ problem }: { problem: Schemas["Problem"] }) {
         class="contents"
         onSubmit={(event) => {
           event.preventDefault();
-          check().catch(complain);
+          check().then(
+            () => document.querySelector(".verdicts")?.scrollIntoView({ block: "nearest" }),
+            complain,
+          );
         }}
       >
         <section class="card stage" aria-label={t("ui.stage")}>
+          {problem.given.length > 0 && <p class="hint phone-only">{t("ui.practice.swipe")}</p>}
           <ProblemDiagram problem={problem} />
         </section>
         <section class="card panel">

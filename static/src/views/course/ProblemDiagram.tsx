@@ -11,6 +11,7 @@ type Problem = Schemas["Problem"];
 type Item = Schemas["Given"] | Schemas["Blank"];
 
 const [UNIT_WIDTH, LEAST_GAP, HEAD, LEAST_PITCH] = [138, 268, 44, 200];
+const BARE_GAP = 200; // where no edge has a blank
 const READING_ORDER = ["biases", "z", "a", "targets", "error", "dz", "db", "new_biases"];
 
 function Slot({ item, order, isBare = false }: { item: Item; order: Item[]; isBare?: boolean }) {
@@ -87,7 +88,12 @@ export function ProblemDiagram({ problem }: { problem: Problem }) {
     );
   }
 
-  const width = Math.max(room?.width ?? 0, depth * LEAST_GAP + UNIT_WIDTH + 8);
+  const width = Math.max(
+    room?.width ?? 0,
+    depth * (blanks.some(({ quantity }) => isOfEdge(parse(quantity).what)) ? LEAST_GAP : BARE_GAP) +
+      UNIT_WIDTH +
+      8,
+  );
   const height = Math.max(room?.height ?? 0, HEAD + LEAST_PITCH * (samples > 1 ? 2.3 : 2));
   const gap = Math.min(440, (width - UNIT_WIDTH - 8) / depth);
   const x = (l: number) => width / 2 + (l - depth / 2) * gap;

@@ -26,20 +26,20 @@ export function Legend({ moment: { step } }: { moment: Moment }) {
 }
 
 export function LossBadge({ moment: { trace, step, isVeiled } }: { moment: Moment }) {
-  if (step.phase === "forward" || (isVeiled && step.kind === "loss")) return null;
-  const isAfter = step.kind === "result" && !isVeiled;
+  if (step.phase === "forward") return null;
+  const isAfter = step.kind === "result";
   const places = isAfter ? trace.update_digits : digits.value;
   return (
     <div class={`loss ${isAfter || step.kind === "loss" ? "fresh" : ""}`}>
       {t("ui.loss")}
       <button type="button" class="number" data-q="loss">
-        {written(trace.loss, places)}
+        {isVeiled && step.kind === "loss" ? "?" : written(trace.loss, places)}
       </button>
       {isAfter && (
         <>
           →
           <button type="button" class="number" data-q="loss_after">
-            {written(trace.loss_after, places)}
+            {isVeiled ? "?" : written(trace.loss_after, places)}
           </button>
         </>
       )}

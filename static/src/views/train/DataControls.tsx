@@ -137,7 +137,7 @@ export function DataControls({ data, description }: { data: Data; description: D
   );
 }
 
-export function Slider(props: {
+function Slider(props: {
   label: string;
   value: number;
   stops: number[];

@@ -50,7 +50,7 @@ function pixelsOf(strokes: Point[][], side: number): number[] {
   });
 }
 
-export function DigitImage({ pixels }: { pixels: number[] }) {
+function DigitImage({ pixels }: { pixels: number[] }) {
   const side = Math.sqrt(pixels.length);
   return (
     <svg class="digit" viewBox={`0 0 ${side} ${side}`} aria-hidden="true">
