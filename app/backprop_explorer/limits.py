@@ -45,10 +45,15 @@ def count_parameters(sizes: Sequence[int]) -> int:
 def pass_cost(sizes: Sequence[int], samples: int, stack: int = 1) -> float:
     """Roughly the microseconds of one forward and backward pass. A formula and not a clock, so
     that equal requests get equal answers."""
-    arithmetic = 0.012 * sum(sizes) * samples + count_parameters(sizes) * (
-        0.002 + 0.00015 * samples
+    arithmetic = 0.006 * sum(sizes) * samples + count_parameters(sizes) * (
+        0.002 + 0.00012 * samples
     )
-    return 4 + 6 * (len(sizes) - 1) + stack * arithmetic
+    return 3 + 4 * (len(sizes) - 1) + stack * arithmetic
+
+
+def slice_budget(sizes: Sequence[int]) -> float:
+    """A large network takes long to send, so it gets longer slices to make up for that."""
+    return min(15 * MAX_SLICE_COST, MAX_SLICE_COST + 30 * count_parameters(sizes))
 
 
 def check_network(sizes: Sequence[int]) -> None:

@@ -85,6 +85,7 @@ async def mark_a_problem(body: Annotated[MarkRequest, example(ANSWERS)], say: Sa
 @router.post(
     "/homework/mark",
     response_model=ClassMarks,
+    responses=text_answer("text/csv")["responses"],
     openapi_extra=file_body("name,sheet,1a,1b\nAda,1,0.5,−1/4\n"),
 )
 async def mark_homework(

@@ -23,7 +23,8 @@ Row = tuple[int, list[str]]
 
 OTHER_ENCODINGS = ["utf_16", "cp949", "cp1252"]
 SPARE_ROWS = 200  # for titles, a header and notes
-SAMPLED_LINES, SAMPLED_LETTERS = 100, 200_000
+MOST_LINES, LONGEST_LINE = 2**20, 500 * MAX_COLUMNS  # blank lines count here
+SAMPLED_LINES, SAMPLED_LETTERS = 100, 100_000
 
 
 def rows_of(content: bytes) -> tuple[list[Row], list[Remark]]:
@@ -53,8 +54,14 @@ def _decoded(content: bytes) -> tuple[str, str]:
     return text, encoding
 
 
-def _lines(text: str) -> Iterable[str]:
-    return io.StringIO(text, newline=None)
+def _lines(text: str) -> Iterator[str]:
+    """One at a time, so that a table past a limit is refused before most of it is read."""
+    for line, match in enumerate(re.finditer(r"(?!\Z)([^\r\n]*+)(?:\r\n?|\n)?", text), 1):
+        if line > MOST_LINES:
+            raise InputError("too_many_rows", limit=MAX_SAMPLES)
+        if match.end() - match.start() > LONGEST_LINE:
+            raise InputError("too_many_columns", line=line, limit=MAX_COLUMNS)
+        yield match[1] + "\n"
 
 
 def _delimited(mark: str, lines: Iterable[str]) -> Iterator[Row]:
@@ -112,7 +119,7 @@ def _sheet_rows(content: bytes) -> tuple[list[Row], list[Remark]]:
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             for sheet in book.worksheets:
                 sheet.reset_dimensions()  # what a sheet says of its size may be wrong
-                values = islice(sheet.iter_rows(values_only=True), 2**20)
+                values = islice(sheet.iter_rows(values_only=True), MOST_LINES)
                 rows = _kept(
                     (line, [_text(value) for value in row]) for line, row in enumerate(values, 1)
                 )

@@ -1,7 +1,7 @@
 """Training, pulled in slices. Slices of any length give the same bits as one long call."""
 
 from dataclasses import dataclass
-from math import ceil, log2
+from math import ceil
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -9,7 +9,7 @@ from pydantic import Field
 from backprop_explorer.effort import spend
 from backprop_explorer.engine.arrays import quietly
 from backprop_explorer.engine.training import Snapshot, Trainer
-from backprop_explorer.limits import MAX_SLICE_COST, check_evaluation, count_parameters, pass_cost
+from backprop_explorer.limits import check_evaluation, count_parameters, pass_cost, slice_budget
 from backprop_explorer.messages import InputError, Voice
 from backprop_explorer.teaching.experiment import Experiment, Strength
 from backprop_explorer.teaching.experiment.networks import Layers
@@ -23,7 +23,8 @@ from backprop_explorer.teaching.training.diagnoses import (
 from backprop_explorer.teaching.training.pictures import Pictures, pictures_of
 from backprop_explorer.teaching.training.scores import MOST_WATCHED, Checkup, Score
 
-SCORES_PER_DOUBLING = 64
+EARLY_SCORES_PER_DOUBLING, SCORES_PER_DOUBLING = 8, 32
+SCORING_SHARE = 0.05  # of the time, once the first steps are over
 
 
 class TrainRequest(Experiment):
@@ -58,7 +59,8 @@ class Trained:
 
 
 class Schedule:
-    """When a score is due: ever more rarely, so that a long run's history stays short."""
+    """When a score is due: ever more rarely, so that scoring costs little time and a long run's
+    history stays short."""
 
     def __init__(self, experiment: Experiment) -> None:
         sizes, data = experiment.network.sizes, experiment.data.loaded
@@ -68,10 +70,13 @@ class Schedule:
         self.score_cost = 100 + pass_cost(sizes, samples // 2 + min(len(data.train), MOST_WATCHED))
         overhead = 2_500 + self.score_cost + 2 * count_parameters(sizes)
         self.short_slice = ceil(overhead / self.step_cost)
-        self.least_gap = 1 << max(0, ceil(log2(self.score_cost / self.step_cost / 32)))
+        steps_a_score = self.score_cost / self.step_cost
+        self.easy_gap = _power_of_two(2 * steps_a_score / SCORING_SHARE)
+        self.least_gap = min(self.easy_gap, _power_of_two(steps_a_score * self.score_cost / 1_000))
 
     def gap_at(self, step: int) -> int:
-        return max(self.least_gap, 1 << max(0, (step // SCORES_PER_DOUBLING).bit_length() - 1))
+        early = min(self.easy_gap, _power_of_two(step / EARLY_SCORES_PER_DOUBLING))
+        return max(self.least_gap, early, _power_of_two(step / SCORES_PER_DOUBLING))
 
     def cost(self, first: int, last: int) -> float:
         return (last - first) * (
@@ -79,9 +84,15 @@ class Schedule:
         )
 
 
+def _power_of_two(number: float) -> int:
+    """The largest that is not above it, or 1."""
+    return 1 << max(0, int(number).bit_length() - 1)
+
+
 @quietly
-def train(request: TrainRequest, say: Voice, budget: float = MAX_SLICE_COST) -> Trained:
-    """`budget` is in the units of `pass_cost`."""
+def train(request: TrainRequest, say: Voice, budget: float | None = None) -> Trained:
+    """`budget` is in the units of `pass_cost`. Left out, it is that of one request."""
+    budget = budget or slice_budget(request.network.sizes)
     schedule, batches, data, method = (
         Schedule(request),
         request.batches,
