@@ -1,4 +1,4 @@
-"""100 students for a minute, on loopback, with the workers that serving a room starts."""
+"""100 students, who arrive over 5 s and stay a minute, with the workers that a room gets."""
 
 import os
 import subprocess
@@ -17,7 +17,7 @@ def main():
         Path(__file__).with_name("students.py"),
         "--headless",
     ]
-    quiet = ["--only-summary", "--loglevel", "ERROR", "--run-time", "60s", "--spawn-rate", "50"]
+    quiet = ["--only-summary", "--loglevel", "ERROR", "--run-time", "65s", "--spawn-rate", "20"]
     for hog in ("", "1"):
         with Server("--workers", str(min(4, os.cpu_count()))) as server:
             command = [*locust, *quiet, "--host", server.url, "--users", "101" if hog else "100"]

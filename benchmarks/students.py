@@ -5,7 +5,7 @@ import os
 import random
 import time
 
-from locust import FastHttpUser, constant, constant_pacing, events, task
+from locust import FastHttpUser, between, constant, events, task
 
 VIEW = {"window": 10, "links": True, "include": ["layers", "timeline"]}
 GZIP = {"Accept-Encoding": "gzip"}
@@ -13,7 +13,7 @@ trainers = []
 
 
 class Stepper(FastHttpUser):
-    fixed_count, wait_time = 70, constant_pacing(1)
+    fixed_count, wait_time = 70, between(0.5, 1.45)  # once a second, and not in step
 
     def on_start(self):
         name = random.choice(["sharing", "mazur", "xor", "wikidocs", "deep"])

@@ -116,7 +116,7 @@ def test_a_race_in_slices_is_the_same_race(api):
     body = {
         "experiment": suggested("spirals"),
         "vary": "batch_size",
-        "values": [5, 64],
+        "values": [2, 64],
         "epochs": 61,
     }
     answers = [api("race", body)]

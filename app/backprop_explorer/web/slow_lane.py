@@ -78,7 +78,7 @@ def replaying(body: bytes) -> Receive:
 def _prepare() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then stops this
     with suppress(AttributeError):  # Windows has no nice
-        os.nice(15)
+        os.nice(10)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _app()
 

@@ -1,5 +1,6 @@
 """How a number is written. The page has the same rules; one table of cases tests both."""
 
+from functools import lru_cache
 from math import floor, log10
 
 from backprop_explorer.engine.arrays import Array
@@ -7,6 +8,7 @@ from backprop_explorer.engine.arrays import Array
 NUDGE = 1 + 2**-49  # 0.3775 is stored just under itself, yet rounds up by hand
 
 
+@lru_cache(maxsize=4096)  # a step's result is a term of the next ones
 def written(value: float, digits: int = 3, significant: int = 2) -> str:
     """With `digits` decimals, or more where fewer than `significant` figures would be left."""
     if value == 0:

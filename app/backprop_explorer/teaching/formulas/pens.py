@@ -25,18 +25,16 @@ class Pen:
     significant: int = 2
     links: bool = False  # wrap each quantity in KaTeX's \htmlData, for the page to point at
     in_symbols: bool = False
-    used: dict[Quantity, None] = field(default_factory=dict)  # in order of first use
+    used: dict[Quantity, str] = field(init=False, default_factory=dict)  # in order of first use
 
     def __call__(self, q: Quantity) -> str:
-        self.used[q] = None
-        if self.in_symbols:
-            return self.symbol(q)
-        return self.linked(q, self.operand(value_of(self.trace, q)))
+        if q not in self.used:
+            self.used[q] = self.symbol(q) if self.in_symbols else self._number_of(q)
+        return self.used[q]
 
     def negated(self, q: Quantity) -> str:
-        self.used[q] = None
         if self.in_symbols:
-            return f"(-{self.symbol(q)})"
+            return f"(-{self(q)})"
         return self.linked(q, self.operand(-value_of(self.trace, q)))
 
     def symbol(self, q: Quantity) -> str:
@@ -62,6 +60,9 @@ class Pen:
         rest = self.operand(float(values[others].sum()))
         rest = r"\cdots" if self.in_symbols else rf"\underbrace{{{rest}}}_{{\cdots\,{len(others)}}}"
         return " + ".join([*map(term, kept), rest])
+
+    def _number_of(self, q: Quantity) -> str:
+        return self.linked(q, self.operand(value_of(self.trace, q)))
 
     def linked(self, q: Quantity | str | None, text: str) -> str:
         if not (self.links and q):
