@@ -2,7 +2,7 @@
 
 import time
 import warnings
-from itertools import pairwise
+from itertools import pairwise, product
 from math import inf
 
 import httpx
@@ -15,7 +15,7 @@ import backprop_explorer as bp
 from backprop_explorer.teaching.training.race import RaceRequest, race
 from support.server import Server
 
-RATE, REPEATS = 0.01, 3
+RATE, REPEATS = 0.01, 5
 CASES = [  # sizes, samples, batch, our epochs, the peers' epochs
     ([2, 4, 2, 1], 250, 10, 2000, 60),
     ([2, *[8] * 6, 1], 250, 10, 1000, 40),
@@ -24,13 +24,18 @@ CASES = [  # sizes, samples, batch, our epochs, the peers' epochs
 ]
 
 
-def best_rate(run, epochs):
-    times = []
-    for _ in range(REPEATS):
+def best_rates(*contestants):
+    """They take turns, so that a slow spell of the machine falls on all of them."""
+    rates = [0] * len(contestants)
+    for _, (i, (run, epochs)) in product(range(REPEATS), enumerate(contestants)):
         start = time.perf_counter()
         run(epochs)
-        times.append(time.perf_counter() - start)
-    return epochs / min(times)
+        rates[i] = max(rates[i], epochs / (time.perf_counter() - start))
+    return rates
+
+
+def in_python(experiment):
+    return lambda epochs: bp.train(experiment, epochs=epochs)
 
 
 def with_torch(experiment):
@@ -114,9 +119,8 @@ def race_cost():
             inf,
         )
 
-    return best_rate(lambda epochs: bp.train(experiment, epochs=epochs), 500) / best_rate(
-        ten_seeds, 500
-    )
+    one, ten = best_rates((in_python(experiment), 500), (ten_seeds, 500))
+    return one / ten
 
 
 def main():
@@ -128,11 +132,11 @@ def main():
     ):
         for sizes, samples, batch, epochs, peer_epochs in CASES:
             experiment = experiment_of(sizes, samples, batch)
-            python = best_rate(lambda n, e=experiment: bp.train(e, epochs=n), epochs)
-            rest = best_rate(over_rest(client, experiment), epochs)
-            peers = [
-                best_rate(peer(experiment), peer_epochs) for peer in (with_torch, with_sklearn)
-            ]
+            python, rest, *peers = best_rates(
+                (in_python(experiment), epochs),
+                (over_rest(client, experiment), epochs),
+                *((peer(experiment), peer_epochs) for peer in (with_torch, with_sklearn)),
+            )
             print(
                 f"{sizes}: PyTorch {peers[0]:.1f}, scikit-learn {peers[1]:.1f};",
                 *(

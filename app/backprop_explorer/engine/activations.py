@@ -53,7 +53,7 @@ def sigmoid_backward(dA: Array, Z: Array, A: Array, dZ: Array) -> None:
 def tanh_backward(dA: Array, Z: Array, A: Array, dZ: Array) -> None:
     # 1 − a², taken as 1 / cosh² z for the same reason.
     np.cosh(Z, dZ)
-    dZ *= dZ
+    np.square(dZ, dZ)
     np.divide(dA, dZ, dZ)
 
 

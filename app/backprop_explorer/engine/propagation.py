@@ -37,6 +37,7 @@ class Block:
     A: Array
     dA: Array
     dZ: Array
+    dZ_T: Array
     dWb_T: Array
     dA_prev: Array
 
@@ -62,6 +63,7 @@ class Pass:
                 A=self.A[l],
                 dA=self.dA[l],
                 dZ=self.dZ[l],
+                dZ_T=self.dZ[l].mT,
                 dWb_T=self.gradient.Wb[l].mT,
                 dA_prev=self.dA[l - 1],
             )
@@ -88,7 +90,7 @@ class Pass:
         for layer in reversed(self.blocks):
             if layer is not output:
                 layer.g.backward(layer.dA, layer.Z, layer.A, layer.dZ)
-            dot(layer.A1_prev, layer.dZ.mT, layer.dWb_T)  # (dZ A1ᵀ)ᵀ, the way it is stored
+            dot(layer.A1_prev, layer.dZ_T, layer.dWb_T)  # (dZ A1ᵀ)ᵀ, the way it is stored
             if layer is not self.first or to_inputs:
                 carried = layer.dZ if rule.carries_dz else layer.dA
                 dot(rule.shares(layer.W).mT, carried, layer.dA_prev)

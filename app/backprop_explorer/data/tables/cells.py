@@ -32,6 +32,8 @@ def rows_of(content: bytes) -> tuple[list[Row], list[Remark]]:
     _check_size(len(content))
     if content.startswith(b"PK\x03\x04"):
         return _sheet_rows(content)
+    if max(content.count(b"\n"), content.count(b"\r")) > MOST_LINES:
+        raise InputError("too_many_rows", limit=MAX_SAMPLES)
     text, encoding = _decoded(content)
     sample = list(islice(filter(str.strip, _lines(text[:SAMPLED_LETTERS])), SAMPLED_LINES))
     separator = max(SPLITTERS, key=lambda name: _fit(SPLITTERS[name], sample))
@@ -57,8 +59,6 @@ def _decoded(content: bytes) -> tuple[str, str]:
 def _lines(text: str) -> Iterator[str]:
     """One at a time, so that a table past a limit is refused before most of it is read."""
     for line, match in enumerate(re.finditer(r"(?!\Z)([^\r\n]*+)(?:\r\n?|\n)?", text), 1):
-        if line > MOST_LINES:
-            raise InputError("too_many_rows", limit=MAX_SAMPLES)
         if match.end() - match.start() > LONGEST_LINE:
             raise InputError("too_many_columns", line=line, limit=MAX_COLUMNS)
         yield match[1] + "\n"
