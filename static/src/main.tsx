@@ -3,7 +3,7 @@ import { render } from "preact";
 import { followLinks } from "./state/exchange/opening";
 import { language, theme } from "./state/preferences";
 import { hidden } from "./state/route";
-import { start } from "./state/session";
+import { start } from "./state/startup";
 import { App } from "./views/App";
 import { lightWhatIsPointedAt } from "./views/common/pointing";
 import "./styles/index.css";

@@ -64,6 +64,7 @@ def test_ways_to_answer_and_their_verdicts(api):
     for text, verdict in [
         ("−0,27", "right"),
         ("-27/100", "right"),
+        ("(0.27)", "right"),
         (-0.27, "right"),
         ("-0.3", "rough"),
         ("low", "unreadable"),
@@ -89,7 +90,7 @@ def class_table(separator=","):
         rows.append(
             [name, sheet, *(cell.replace(".", ",") if separator == ";" else cell for cell in cells)]
         )
-    return "\n".join(separator.join(map(str, row)) for row in [*rows, ["", 5]])
+    return "\n".join(separator.join(map(str, row)) for row in [*rows, ["", 5], ["Total", 10]])
 
 
 @pytest.mark.parametrize(

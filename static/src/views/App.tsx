@@ -5,7 +5,7 @@ import { moment, pause } from "../state/player";
 import { language, presenting, t } from "../state/preferences";
 import { isChecking } from "../state/questions";
 import { guest, PAGES, page } from "../state/route";
-import { start, startFailure } from "../state/session";
+import { start, startFailure } from "../state/startup";
 import { notice, waits } from "../state/status";
 import { work } from "../state/workspace";
 import { IconButton } from "./common/controls";

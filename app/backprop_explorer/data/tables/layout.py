@@ -10,7 +10,7 @@ from backprop_explorer.data.tables.numbers import is_missing, looks_numeric
 from backprop_explorer.limits import MAX_SAMPLES
 from backprop_explorer.messages import InputError
 
-_SUMMARY = re.compile(r"(grand )?totals?|sum|mean|average|합계|총계|평균|계", re.IGNORECASE)
+SUMMARY = re.compile(r"(grand )?totals?|sum|mean|average|합계|총계|평균|계", re.IGNORECASE)
 _RULE = re.compile(r"[-=_+:| ]*[-=]{3}[-=_+:| ]*|```\w*")
 
 
@@ -47,7 +47,7 @@ def layout_of(rows: list[Row], header: bool | None, *, is_aligned: bool) -> Layo
         else:
             cells += [""] * (width - len(cells))
             data.append((line, cells))
-    if data and _SUMMARY.fullmatch(next((c for c in data[-1][1] if c.strip()), "").strip(" :")):
+    if data and SUMMARY.fullmatch(next((c for c in data[-1][1] if c.strip()), "").strip(" :")):
         skipped.append(data.pop()[0])
     if len(data) > MAX_SAMPLES:
         raise InputError("too_many_rows", limit=MAX_SAMPLES)

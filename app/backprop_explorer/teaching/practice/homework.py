@@ -9,6 +9,7 @@ from typing import Annotated
 from pydantic import Field
 
 from backprop_explorer.data.tables.cells import rows_of
+from backprop_explorer.data.tables.layout import SUMMARY
 from backprop_explorer.engine.randomness import seeded
 from backprop_explorer.limits import MAX_ANSWER_ROWS, MAX_SHEETS
 from backprop_explorer.messages import CATALOGUES, InputError, Voice, shown
@@ -96,6 +97,8 @@ def mark_class(homework: Homework, table: bytes, say: Voice) -> ClassMarks:
         answers = dict(zip(headings, cells, strict=True))
         if not name and not any(answers[heading].strip() for heading in labelled):
             continue  # a spare sheet
+        if SUMMARY.fullmatch(name):
+            continue
         sheet = _sheet_number(cells[sheet_at], line)
         problems = [
             marked(

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
+from backprop_explorer.data.tables.numbers import bare, looks_numeric
 from backprop_explorer.effort import spend
 from backprop_explorer.messages import InputError, Voice, shown
 from backprop_explorer.teaching.practice.problems import ProblemRequest, Solved, solved
@@ -98,12 +99,21 @@ def marked(problem: Solved, answers: Mapping[str, float | str], say: Voice) -> M
 
 def _read(answer: float | str, *, is_shape: bool) -> list[float]:
     if not is_shape:
-        return [read_number(answer, comma_is_decimal=True) if isinstance(answer, str) else answer]
+        return [
+            read_number(_as_typed(answer), comma_is_decimal=True)
+            if isinstance(answer, str)
+            else answer
+        ]
     if shape := re.fullmatch(
         r"\s*\(?\s*(\d{1,6})\s*(?:[×xX*,]|by|\s)\s*(\d{1,6})\s*\)?\s*", str(answer)
     ):
         return [float(shape[1]), float(shape[2])]
     raise InputError("not_a_shape", text=shown(answer))
+
+
+def _as_typed(cell: str) -> str:
+    """A spreadsheet may have saved −0.5 as (0.5)."""
+    return bare(cell) if looks_numeric(cell) else cell
 
 
 def _topic(problem: Solved, blank: int) -> str:

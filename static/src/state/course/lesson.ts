@@ -161,7 +161,7 @@ export const shapes = answerTo(() =>
   sceneNow()?.tool === "shapes" ? api.shapes(language.value, calculated.value) : null,
 );
 
-export const foldings = signal(2);
+export const foldings = signal(4);
 export const depthFigures = answerTo(() =>
   ["tent", "parity"].includes(sceneNow()?.tool ?? "")
     ? api.depth(language.value, { depth: foldings.value })

@@ -3,7 +3,7 @@ import type { Rule } from "../../model/types";
 import { t } from "../../state/preferences";
 import { comparison } from "../../state/questions";
 import { go } from "../../state/route";
-import { openPreset, presets } from "../../state/session";
+import { openPreset, presets } from "../../state/startup";
 import { complain } from "../../state/status";
 import { configure, look, type Work } from "../../state/workspace";
 import { Note } from "../common/controls";

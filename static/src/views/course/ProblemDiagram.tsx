@@ -137,7 +137,7 @@ export function ProblemDiagram({ problem }: { problem: Problem }) {
       {edges.map((edge, i) => {
         const curve = curveOf(edge);
         const isCrossing = sizes[edge.l] > 1 && sizes[edge.l - 1] > 1 && edge.k !== edge.j;
-        const point = pointOn(curve, isCrossing ? 0.62 : 0.5);
+        const point = pointOn(curve, isCrossing ? (room && room.width < width ? 0.68 : 0.62) : 0.5);
         const own = items.filter(
           ({ what, l, k, column }) =>
             isOfEdge(what) && l === edge.l && k === edge.k && column === edge.j,

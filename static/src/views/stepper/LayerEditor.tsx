@@ -4,7 +4,7 @@ import type { Moment } from "../../model/moment";
 import { idOf, numberAt } from "../../model/quantity";
 import type { Activation, Edit, Schemas } from "../../model/types";
 import { t } from "../../state/preferences";
-import { choices } from "../../state/session";
+import { choices } from "../../state/startup";
 import { complain, describe } from "../../state/status";
 import { edit } from "../../state/workspace";
 import { IconButton, Select } from "../common/controls";

@@ -3,7 +3,7 @@ import type { Moment } from "../../model/moment";
 import { closePanel, openLayer } from "../../state/pointer";
 import { t } from "../../state/preferences";
 import { explanation } from "../../state/questions";
-import { presets } from "../../state/session";
+import { presets } from "../../state/startup";
 import type { Work } from "../../state/workspace";
 import { IconButton, Note } from "../common/controls";
 import { layerTitle } from "../common/names";

@@ -5,7 +5,7 @@ import { predicting } from "../../state/player";
 import { digits, t, theme } from "../../state/preferences";
 import { isChecking } from "../../state/questions";
 import { go } from "../../state/route";
-import { choices, openPreset, presets } from "../../state/session";
+import { choices, openPreset, presets } from "../../state/startup";
 import { complain } from "../../state/status";
 import { begin } from "../../state/training/setup";
 import {

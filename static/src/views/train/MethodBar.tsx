@@ -3,7 +3,7 @@ import { written } from "../../model/format";
 import type { Settings } from "../../model/run";
 import type { Experiment, Rule } from "../../model/types";
 import { t } from "../../state/preferences";
-import { choices } from "../../state/session";
+import { choices } from "../../state/startup";
 import { tune } from "../../state/training/setup";
 import { Select } from "../common/controls";
 

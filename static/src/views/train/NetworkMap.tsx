@@ -15,12 +15,18 @@ const [HEAD, FOOT, NARROWEST_GAP, LABEL_ROOM] = [32, 18, 72, 70];
 
 export const chosenUnit = signal<{ l: number; k: number } | null>(null);
 
-function tilesFor(sizes: number[], room: Size, { feature_names, image_side }: Description) {
+function tilesFor(
+  sizes: number[],
+  room: Size,
+  { feature_names, target_names, image_side }: Description,
+) {
   const rows = sizes.map((units, l) => (image_side && !l ? 1 : Math.min(units, WINDOW)));
   const left = feature_names.some((name) => name.length > 2) ? LABEL_ROOM + 34 : 56;
-  const width = Math.max(room.width, left + 40 + NARROWEST_GAP * (sizes.length - 1));
+  const hasLongNames = sizes[sizes.length - 1] > 1 && target_names.some((name) => name.length > 2);
+  const right = hasLongNames ? LABEL_ROOM + 30 : 46;
+  const width = Math.max(room.width, left + right + NARROWEST_GAP * (sizes.length - 1));
   const height = room.height - HEAD - FOOT;
-  const gap = (width - left - 40) / (sizes.length - 1);
+  const gap = (width - left - right) / (sizes.length - 1);
   const pitch = (l: number) => Math.min(76, height / rows[l]);
   return {
     width,
@@ -135,7 +141,7 @@ export function NetworkMap({
                   >
                     {maps && <Pixels images={maps} index={k} />}
                     {name && (
-                      <span class="name" title={name}>
+                      <span class={l ? "name after" : "name"} title={name}>
                         {name.replace(/^.+=(?=.)/, "=")}
                       </span>
                     )}

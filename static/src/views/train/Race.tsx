@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { written } from "../../model/format";
 import type { Experiment, Schemas } from "../../model/types";
 import { t } from "../../state/preferences";
-import { choices } from "../../state/session";
+import { choices } from "../../state/startup";
 import { isReconnecting } from "../../state/training/patience";
 import { type Plan, plan, racing, results, startRace, stopRace } from "../../state/training/race";
 import { Note, Segmented, Select, Toggle } from "../common/controls";

@@ -1,7 +1,7 @@
 import { recipeOf } from "../../model/run";
 import type { Activation, Experiment } from "../../model/types";
 import { t } from "../../state/preferences";
-import { choices } from "../../state/session";
+import { choices } from "../../state/startup";
 import { complain } from "../../state/status";
 import { reshape } from "../../state/training/setup";
 import { IconButton, Select } from "../common/controls";
