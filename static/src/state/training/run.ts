@@ -138,10 +138,14 @@ export const pause = () => goTo(stepNow()).catch(complain);
 
 let moves = Promise.resolve();
 
-/** Quick clicks each count. */
+/** Each move waits for the one before, so quick clicks all count. */
+function inTurn(move: () => Promise<void>) {
+  running.value = false;
+  moves = moves.then(move).catch(complain);
+}
+
 export function stepBy(count: () => number) {
-  halt();
-  moves = moves.then(() => goTo(stepNow() + count())).catch(complain);
+  inTurn(() => goTo(stepNow() + count()));
 }
 
 /** Where the slider is held, while the picture catches up with it. */
@@ -151,8 +155,7 @@ export function scrub(step: number) {
   const isUnderWay = dragged.value !== null;
   dragged.value = step;
   if (isUnderWay) return;
-  halt();
-  moves = moves.then(followSlider);
+  inTurn(followSlider);
 }
 
 async function followSlider() {

@@ -1,5 +1,5 @@
 /** Starting a run: its data and its network. Changing either starts afresh, and can be undone. */
-import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { batch, computed, effect, signal } from "@preact/signals";
 import { api, Refusal } from "../../api/client";
 import {
   advanced,
@@ -18,7 +18,7 @@ import { complain, waitFor } from "../status";
 import { load, save } from "../storage";
 import { open } from "../workspace";
 import { plan, results } from "./race";
-import { adjust, goTo, pause, play, run, running, STILL_PIXELS, show } from "./run";
+import { adjust, goTo, play, run, running, STILL_PIXELS, show, stepBy } from "./run";
 
 const SAVE_EVERY_MS = 3000;
 const FIRST_DATA = { name: "circles" } as const;
@@ -130,7 +130,7 @@ export async function stepThrough(example?: Schemas["Example"]) {
 
 export async function enter() {
   sets.value = await api.sets(language.value);
-  if (run.value) return untracked(() => (running.value ? undefined : pause()));
+  if (run.value) return running.value ? undefined : stepBy(() => 0); // its words in this language
   const saved = await load<{ run: Run; isTuned: boolean; race: typeof results.value }>("training");
   if (!saved) return fitTo(() => FIRST_DATA, false);
   [isTuned.value, results.value, plan.value] = [
