@@ -18,7 +18,7 @@ from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.network import ByLayer
 from backprop_explorer.exchange.exports import EXPORTS, ExportRequest, history_csv
 from backprop_explorer.exchange.files import file_of, read_file
-from backprop_explorer.messages import CATALOGUES, InputError, Voice, shown
+from backprop_explorer.messages import InputError, Voice
 from backprop_explorer.teaching import comparison, training
 from backprop_explorer.teaching.experiment import Experiment
 from backprop_explorer.teaching.experiment.networks import Layers, Recipe
@@ -150,7 +150,7 @@ def trace(experiment: Experiment, *, lang: str = "en") -> Trace:
     t: engine.Trace = experiment.traced()
     return Trace(
         experiment=experiment,
-        lang=_voice(lang).lang,
+        lang=Voice.of(lang).lang,
         loss=t.before.loss,
         loss_after=t.after.loss,
         z=t.before.z,
@@ -170,7 +170,7 @@ def compare(
 ) -> dict[str, comparison.ComparedRule]:
     """Each backward rule, measured against the true gradient."""
     request = comparison.CompareRequest.read(experiment.as_dict() | {"sample": sample})
-    return {rule.rule: rule for rule in comparison.compare(request, _voice(lang)).rules}
+    return {rule.rule: rule for rule in comparison.compare(request, Voice.of(lang)).rules}
 
 
 def train(
@@ -191,7 +191,7 @@ def train(
         "until_loss": until_loss,
     }
     done = training.train(
-        training.TrainRequest.read(experiment.as_dict() | _plain(goal)), _voice(lang), inf
+        training.TrainRequest.read(experiment.as_dict() | _plain(goal)), Voice.of(lang), inf
     )
     after = experiment.changed(network=done.network, state=done.state)
     return Training(
@@ -217,7 +217,7 @@ def export(
     if form not in EXPORTS:
         raise InputError("literal_error", ("form",), expected=", ".join(EXPORTS))
     return EXPORTS[form].write(
-        ExportRequest.read(experiment.as_dict() | _plain(options)), _voice(lang)
+        ExportRequest.read(experiment.as_dict() | _plain(options)), Voice.of(lang)
     )
 
 
@@ -228,12 +228,6 @@ def save(experiment: Experiment, path: FilePath) -> None:
 
 def load(path: FilePath) -> Experiment:
     return read_file(Path(path).read_bytes()).experiment
-
-
-def _voice(lang: str) -> Voice:
-    if lang not in CATALOGUES:
-        raise InputError("unknown_language", name=shown(lang), known=", ".join(CATALOGUES))
-    return Voice(lang)
 
 
 def _plain(value: Any) -> Any:

@@ -16,6 +16,14 @@ class Voice:
 
     lang: str = "en"
 
+    @classmethod
+    def of(cls, lang: object) -> "Voice":
+        """For a language that a user names."""
+        if not isinstance(lang, str) or lang not in CATALOGUES:
+            known = ", ".join(CATALOGUES)
+            raise InputError("unknown_language", ("lang",), name=shown(lang), known=known)
+        return cls(lang)
+
     def __call__(self, key: str, /, **values: object) -> str:
         catalogue = CATALOGUES[self.lang]
         if values.get("count") == 1 and f"{key}.one" in catalogue:

@@ -10,7 +10,7 @@ from fastapi.routing import APIRoute
 from pydantic import TypeAdapter
 from starlette.exceptions import HTTPException
 
-from backprop_explorer.messages import CATALOGUES, InputError, Voice, shown
+from backprop_explorer.messages import CATALOGUES, InputError, Voice
 from backprop_explorer.teaching.validation import one_of, parsed_json, refusal_of
 
 STATUSES = {
@@ -40,7 +40,7 @@ class Route(APIRoute):
         handle: Callable[[Request], Awaitable[Response]] = super().get_route_handler()
 
         async def handle_in_language(request: Request) -> Response:
-            _choose_language(request, request.query_params.get("lang", "en"))
+            request.state.lang = Voice.of(request.query_params.get("lang", "en")).lang
             if self.body_field:
                 request = await _with_json(request)
             return await handle(request)
@@ -85,19 +85,11 @@ async def refuse(request: Request, error: Exception) -> Response:
 _REFUSAL = TypeAdapter(Refusal)
 
 
-def _choose_language(request: Request, lang: object) -> None:
-    if not isinstance(lang, str) or lang not in CATALOGUES:
-        raise InputError(
-            "unknown_language", ("lang",), name=shown(lang), known=", ".join(CATALOGUES)
-        )
-    request.state.lang = lang
-
-
 async def _with_json(request: Request) -> Request:
     """The body is JSON whatever its Content-Type says, since `curl -d` says it is a form."""
     parsed = parsed_json(body := await request.body())
     if isinstance(parsed, dict) and "lang" in parsed:
-        _choose_language(request, parsed.pop("lang"))
+        request.state.lang = Voice.of(parsed.pop("lang")).lang
     as_json = Request({**request.scope, "headers": [(b"content-type", b"application/json")]})
     as_json._body, as_json._json = body, parsed
     return as_json

@@ -12,6 +12,7 @@ from backprop_explorer.engine.losses import LOSSES
 from backprop_explorer.engine.optimizers import OPTIMIZERS
 from backprop_explorer.engine.rules import RULES
 from backprop_explorer.engine.trace import Trace, trace
+from backprop_explorer.engine.training import Snapshot, Trainer
 from backprop_explorer.engine.update import Memory, Method
 from backprop_explorer.limits import MAX_MAGNITUDE, check_batch
 from backprop_explorer.messages import InputError
@@ -80,6 +81,10 @@ class Experiment(Model):
         """The next update, exactly as training would make it."""
         X, Y = self.batch.inputs.T, self.batch.targets.T
         return trace(self.network.built, X, Y, self.method, self.memory)
+
+    def trainer(self, start: Snapshot) -> Trainer:
+        samples = self.data.loaded.train
+        return Trainer(start, self.method, samples.inputs, samples.targets, self.batches)
 
     def state_after(self, traced: Trace) -> State:
         position = self.batches.after(self.progress.position)

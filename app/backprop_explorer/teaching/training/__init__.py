@@ -8,7 +8,7 @@ from pydantic import Field
 
 from backprop_explorer.effort import spend
 from backprop_explorer.engine.arrays import quietly
-from backprop_explorer.engine.training import Snapshot, Trainer
+from backprop_explorer.engine.training import Snapshot
 from backprop_explorer.limits import check_evaluation, count_parameters, pass_cost, slice_budget
 from backprop_explorer.messages import InputError, Voice
 from backprop_explorer.teaching.experiment import Experiment, Strength
@@ -107,7 +107,7 @@ def train(request: TrainRequest, say: Voice, budget: float | None = None) -> Tra
         )
 
     spend(min(budget, schedule.cost(start.position.step, last_step)))
-    now, trainer = Checkup(start, data, method), _trainer(request, start)
+    now, trainer = Checkup(start, data, method), request.trainer(start)
     history = [now.score] if start.position.step == 0 else []
     has_diverged = is_low = False
     while (
@@ -147,17 +147,10 @@ def train(request: TrainRequest, say: Voice, budget: float | None = None) -> Tra
     )
 
 
-def _trainer(experiment: Experiment, start: Snapshot) -> Trainer:
-    samples = experiment.data.loaded.train
-    return Trainer(start, experiment.method, samples.inputs, samples.targets, experiment.batches)
-
-
 def _last_sound(experiment: Experiment, sound: Checkup, steps: int) -> Checkup:
     """The run goes wrong within `steps` of `sound`. Halving finds the step before it does."""
     while steps > 1:
         half = steps // 2
-        later = Checkup(
-            _trainer(experiment, sound.snapshot).advance(half), sound.data, sound.method
-        )
+        later = Checkup(experiment.trainer(sound.snapshot).advance(half), sound.data, sound.method)
         sound, steps = (later, steps - half) if later.is_sound else (sound, half)
     return sound

@@ -12,7 +12,7 @@ from backprop_explorer.engine.arrays import Array, quietly
 from backprop_explorer.engine.batches import Position
 from backprop_explorer.engine.evaluation import evaluate
 from backprop_explorer.engine.rules import RULES
-from backprop_explorer.engine.training import Snapshot, Trainer
+from backprop_explorer.engine.training import Snapshot
 from backprop_explorer.engine.update import Memory
 from backprop_explorer.limits import MAX_SLICE_COST, check_race, pass_cost
 from backprop_explorer.messages import InputError
@@ -113,8 +113,7 @@ def race(request: RaceRequest, budget: float = MAX_SLICE_COST) -> Race:
     runners, stored = [], []
     for index, variant in enumerate(variants):
         now = _resumed(variant, request, index)
-        samples, per_epoch = variant.data.loaded.train, variant.batches.per_epoch
-        trainer = Trainer(now, variant.method, samples.inputs, samples.targets, variant.batches)
+        trainer, per_epoch = variant.trainer(now), variant.batches.per_epoch
         history = [] if request.state else [_point(variant, now)]
         for epoch in due:
             now = trainer.advance((epoch - now.position.epoch) * per_epoch)
