@@ -34,7 +34,7 @@ const builds = await Promise.all([
   build({
     ...shared,
     entryPoints: ["src/main.tsx", "src/icon.svg"],
-    splitting: true,
+
     format: "esm",
     loader: { ".woff2": "file", ".svg": "copy" },
     plugins: [katexFonts(/./)],

@@ -7,6 +7,8 @@ from html import escape
 from math import inf
 from os import PathLike
 from pathlib import Path
+from shutil import copymode
+from tempfile import TemporaryDirectory
 from typing import Any, Literal, TypedDict, Unpack
 
 import numpy as np
@@ -25,6 +27,7 @@ from backprop_explorer.teaching.experiment.networks import Layers, Recipe
 from backprop_explorer.teaching.experiment.sources import InlineData, NamedData, TableData
 from backprop_explorer.teaching.training.scores import Score
 from backprop_explorer.teaching.training.setup import FitRequest, PredictRequest, fit, prediction
+from backprop_explorer.teaching.validation import Model, parsed_json
 
 Network = Layers | Recipe
 Data = InlineData | NamedData | TableData
@@ -142,11 +145,12 @@ def read_table(path: FilePath, target: str | int | None = None, **options: objec
 def experiment(network: Network | None, data: Data, **settings: Unpack[Settings]) -> Experiment:
     """Without a network, it gets one that suits the data, and suitable settings."""
     if network is None:
-        return fit(FitRequest(data=data)).changed(**_plain(settings))
-    return Experiment.read({"network": network, "data": data, **_plain(settings)})
+        return fit(FitRequest.read(_plain({"data": data}))).changed(**_plain(settings))
+    return Experiment.read(_plain({"network": network, "data": data, **settings}))
 
 
 def trace(experiment: Experiment, *, lang: str = "en") -> Trace:
+    experiment = experiment.reread()
     t: engine.Trace = experiment.traced()
     return Trace(
         experiment=experiment,
@@ -169,7 +173,7 @@ def compare(
     experiment: Experiment, *, sample: int = 0, lang: str = "en"
 ) -> dict[str, comparison.ComparedRule]:
     """Each backward rule, measured against the true gradient."""
-    request = comparison.CompareRequest.read(experiment.as_dict() | {"sample": sample})
+    request = comparison.CompareRequest.read(experiment.reread().as_dict() | {"sample": sample})
     return {rule.rule: rule for rule in comparison.compare(request, Voice.of(lang)).rules}
 
 
@@ -184,6 +188,7 @@ def train(
     """For that many more epochs or steps, whichever ends first, or until the loss is that low."""
     if epochs is None and steps is None:
         raise InputError("how_long")
+    experiment = experiment.reread()
     until_epoch = None if epochs is None else experiment.progress.epoch + epochs
     goal = {
         "steps": 10**12 if steps is None else steps,
@@ -194,15 +199,14 @@ def train(
         training.TrainRequest.read(experiment.as_dict() | _plain(goal)), Voice.of(lang), inf
     )
     after = experiment.changed(network=done.network, state=done.state)
-    return Training(
-        after, done.now, done.history, done.divergence.message if done.divergence else None
-    )
+    history = [*(score for score in done.history if score.step < done.now.step), done.now]
+    return Training(after, done.now, history, done.divergence.message if done.divergence else None)
 
 
 def predict(network: Network, inputs: ArrayLike) -> Array:
     """A row of outputs for each row of inputs."""
     return np.array(
-        prediction(PredictRequest.read({"network": network, "inputs": _plain(inputs)})).outputs
+        prediction(PredictRequest.read(_plain({"network": network, "inputs": inputs}))).outputs
     )
 
 
@@ -217,21 +221,30 @@ def export(
     if form not in EXPORTS:
         raise InputError("literal_error", ("form",), expected=", ".join(EXPORTS))
     return EXPORTS[form].write(
-        ExportRequest.read(experiment.as_dict() | _plain(options)), Voice.of(lang)
+        ExportRequest.read(experiment.reread().as_dict() | _plain(options)), Voice.of(lang)
     )
 
 
 def save(experiment: Experiment, path: FilePath) -> None:
     """As a file that the page opens too."""
-    Path(path).write_text(json.dumps(file_of(experiment)), "utf-8")
+    text, target = json.dumps(file_of(experiment.reread())), Path(path).resolve()
+    # Written beside the old file and then moved over it, so that a failure leaves that whole.
+    with TemporaryDirectory(dir=target.parent) as folder:
+        written = Path(folder, target.name)
+        written.write_text(text, "utf-8")
+        if target.exists():
+            copymode(target, written)
+        written.replace(target)
 
 
 def load(path: FilePath) -> Experiment:
-    return read_file(Path(path).read_bytes()).experiment
+    return read_file(parsed_json(Path(path).read_bytes())).experiment
 
 
 def _plain(value: Any) -> Any:
     """Arrays, tensors, data frames and tuples as the lists and numbers that JSON would give."""
+    if isinstance(value, Model):
+        return value.reread()
     if isinstance(value, dict):
         return {key: _plain(part) for key, part in value.items()}
     if isinstance(value, list | tuple | range):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from backprop_explorer.effort import spend
+from backprop_explorer.engine.update import Method
 from backprop_explorer.messages import InputError
 
 MAX_LAYERS = 64
@@ -51,6 +52,16 @@ def pass_cost(sizes: Sequence[int], samples: int, stack: int = 1) -> float:
     return 3 + 4 * (len(sizes) - 1) + stack * arithmetic
 
 
+def step_cost(sizes: Sequence[int], samples: int, method: Method, stack: int = 1) -> float:
+    """A pass and its update. Each moment, penalty and ratio is a few more sweeps of the weights."""
+    ratio = bool(method.rule.denominator)
+    sweeps = len(method.optimizer.moments) + bool(method.l1) + bool(method.l2) + ratio
+    calls = 4 * sweeps + 12 * ratio * (len(sizes) - 2)
+    return (
+        pass_cost(sizes, samples, stack) + calls + 0.003 * sweeps * stack * count_parameters(sizes)
+    )
+
+
 def slice_budget(sizes: Sequence[int]) -> float:
     """A large network takes long to send, so it gets longer slices to make up for that."""
     return min(15 * MAX_SLICE_COST, MAX_SLICE_COST + 30 * count_parameters(sizes))
@@ -78,6 +89,10 @@ def check_batch(sizes: Sequence[int], samples: int) -> None:
 def check_answer(numbers: int) -> None:
     if numbers > MAX_ANSWER_NUMBERS:
         raise InputError("answer_too_large", (), count=numbers, limit=MAX_ANSWER_NUMBERS)
+    spend_on_answer(numbers)
+
+
+def spend_on_answer(numbers: int) -> None:
     spend(0.4 * numbers)
 
 

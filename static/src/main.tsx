@@ -1,18 +1,19 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
-import { followLinks } from "./state/exchange/opening";
-import { language, theme } from "./state/preferences";
-import { hidden } from "./state/route";
-import { start } from "./state/startup";
-import { App } from "./views/App";
-import { lightWhatIsPointedAt } from "./views/common/pointing";
-import "./styles/index.css";
+import { App } from "./app/App";
+import { acceptDroppedFiles } from "./features/exchange/opening";
+import { readDoubleClicksAsOne } from "./ui/clicks";
+import { lightWhatIsPointedAt } from "./ui/pointing";
+import { language, theme } from "./ui/preferences";
+import { hidden } from "./ui/route";
+import "./app/index.css";
 
 effect(() => {
   document.documentElement.lang = language.value;
   document.documentElement.dataset.theme = theme.value;
 });
 lightWhatIsPointedAt();
+readDoubleClicksAsOne();
+acceptDroppedFiles();
 document.documentElement.dataset.hide = hidden.join(" ");
-start().then(followLinks);
 render(<App />, document.getElementById("app") as HTMLElement);

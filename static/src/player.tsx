@@ -1,13 +1,29 @@
 /** The standalone page's entry. The server puts its traces beside it in one HTML file. */
+import { signal } from "@preact/signals";
 import { render } from "preact";
-import { stepId, trace } from "./state/player";
-import { digits, language } from "./state/preferences";
-import { lightWhatIsPointedAt } from "./views/common/pointing";
-import { Player } from "./views/stepper/Player";
-import "./styles/index.css";
+import { OfflinePlayer } from "./features/stepper/OfflinePlayer";
+import type { Trace } from "./model/types";
+import { PlayerContext } from "./session/context";
+import { createPlayer } from "./session/player";
+import { readDoubleClicksAsOne } from "./ui/clicks";
+import { lightWhatIsPointedAt } from "./ui/pointing";
+import { language } from "./ui/preferences";
+import "./app/index.css";
 
 const played = JSON.parse(document.getElementById("played")?.textContent ?? "");
-[language.value, digits.value] = [played.lang, played.digits];
-[trace.value, stepId.value] = [played.traces[played.by], played.step];
+const [unit, layer] = ["unit", "layer"].map((by) => ({
+  ...played.traces[by],
+  digits: played.digits,
+}));
+const trace = signal<Trace>(played.by === "unit" ? unit : layer);
+const player = createPlayer(trace);
+language.value = played.lang;
+player.goTo({ step: played.step });
 lightWhatIsPointedAt();
-render(<Player traces={played.traces} />, document.getElementById("app") as HTMLElement);
+readDoubleClicksAsOne();
+render(
+  <PlayerContext.Provider value={player}>
+    <OfflinePlayer traces={{ unit, layer }} trace={trace} />
+  </PlayerContext.Provider>,
+  document.getElementById("app") as HTMLElement,
+);

@@ -76,7 +76,7 @@ def test_a_slow_answer_does_not_overwrite_a_newer_edit(explorer):
 
 
 def test_a_server_that_is_gone_loses_nothing(explorer):
-    explorer.page.route("**/api/**", lambda route: route.abort(), times=1)
+    explorer.page.route("**/api/**", lambda route: route.abort())
     explorer.press("True gradient")
     expect(explorer.page.get_by_role("alert")).to_contain_text("The server does not answer")
     expect(explorer.page.get_by_role("button", name="Weight ratio")).to_have_attribute(

@@ -11,27 +11,6 @@ from support.tables import NASTY_NAMES, NASTY_TABLE
 SAVED = Path(__file__).parents[1] / "saved"
 
 
-def share_link(explorer):
-    explorer.press("Share")
-    link = explorer.page.get_by_role("textbox", name="Link").input_value()
-    explorer.press("Close")
-    return link
-
-
-def export(explorer, name, folder):
-    explorer.page.locator(".masthead summary").click()
-    with explorer.page.expect_download() as download:
-        explorer.press(name)
-    download.value.save_as(path := folder / download.value.suggested_filename)
-    return path
-
-
-def open_file(explorer, name, content):
-    file = {"name": name, "mimeType": "text/plain", "buffer": content}
-    explorer.page.locator(".masthead input[type=file]").set_input_files(file)
-    explorer.settle()
-
-
 def test_a_link_and_a_file_open_at_the_same_step_in_a_clean_profile(visit, explorer, tmp_path):
     explorer.preset("xor")
     explorer.retype("weights:1:0:0", "1/3")
@@ -39,9 +18,9 @@ def test_a_link_and_a_file_open_at_the_same_step_in_a_clean_profile(visit, explo
     explorer.press("Next sample")
     explorer.seek(15)
     title, numbers = explorer.page.inner_text(".panel h2"), explorer.numbers()
-    linked, filed = visit(share_link(explorer)), visit()
-    open_file(
-        filed, "a.json", export(explorer, "Save the experiment as a file", tmp_path).read_bytes()
+    linked, filed = visit(explorer.link()), visit()
+    filed.open_file(
+        "a.json", explorer.export("Save the experiment as a file", tmp_path).read_bytes()
     )
     for other in (linked, filed):
         other.expect_title(title)
@@ -59,7 +38,7 @@ def test_a_run_is_shared_with_its_past(visit, server):
     explorer.press("+1 epoch")
     explorer.choose("Optimiser", "Adam")
     explorer.press("+1 epoch")
-    linked = visit(share_link(explorer))
+    linked = visit(explorer.link())
     for step in ("50", "70"):
         for one in (explorer, linked):
             one.page.locator(".scrubber input").fill(step)
@@ -68,11 +47,11 @@ def test_a_run_is_shared_with_its_past(visit, server):
 
 
 def test_what_is_damaged_leaves_the_work_alone(explorer):
-    link = share_link(explorer)
+    link = explorer.link()
     explorer.retype("weights:1:0:0", "7")
     explorer.page.goto(link[:-9])
     expect(explorer.page.get_by_role("alert")).to_contain_text("This link is damaged")
-    open_file(explorer, "a.json", b'{"format": "backprop-explorer", "experim')
+    explorer.open_file("a.json", b'{"format": "backprop-explorer", "experim')
     expect(explorer.page.get_by_role("alert")).to_contain_text("damaged or cut short")
     assert explorer.numbers()["weights:1:0:0"] == "7"
 
@@ -92,7 +71,7 @@ def test_sharing_says_when_a_link_will_not_do(explorer):
 
 def test_an_embedded_page_hides_controls_and_keeps_off_the_readers_work(explorer, server):
     explorer.preset("mazur")
-    fragment = share_link(explorer).partition("#")[2]
+    fragment = explorer.link().partition("#")[2]
     explorer.preset("xor")
     explorer.page.goto(f"{server.url}/?embed=header,toolbar#{fragment}")
     expect(explorer.number("weights:1:0:0")).to_have_text("0.15")
@@ -103,7 +82,7 @@ def test_an_embedded_page_hides_controls_and_keeps_off_the_readers_work(explorer
 
 def test_the_standalone_page_plays_from_a_file_with_the_network_cut(visit, explorer, tmp_path):
     explorer.seek(13)
-    path = export(explorer, "A page that plays offline (HTML)", tmp_path)
+    path = explorer.export("A page that plays offline (HTML)", tmp_path)
     offline = visit(path.as_uri(), offline=True)
     assert offline.numbers() == explorer.numbers()
     offline.choose("Speed", "8×")
@@ -115,9 +94,9 @@ def test_the_standalone_page_plays_from_a_file_with_the_network_cut(visit, explo
 
 def test_the_diagram_as_svg_and_png(explorer, tmp_path):
     explorer.seek(13)
-    svg = ElementTree.parse(export(explorer, "The diagram (SVG)", tmp_path)).getroot()
+    svg = ElementTree.parse(explorer.export("The diagram (SVG)", tmp_path)).getroot()
     assert "−0.466" in set(svg.itertext())
-    png = export(explorer, "The diagram (PNG)", tmp_path).read_bytes()
+    png = explorer.export("The diagram (PNG)", tmp_path).read_bytes()
     assert (png[1:4], int.from_bytes(png[16:20])) == (b"PNG", 2200)
 
 
@@ -127,7 +106,7 @@ def test_a_run_is_exported(visit, server, tmp_path, name):
     explorer.press("+1 step")
     explorer.choose("Learning rate", "0.3")
     explorer.press("+1 epoch")
-    text = export(explorer, name, tmp_path).read_text()
+    text = explorer.export(name, tmp_path).read_text()
     assert "RATE, STEPS = 0.3, 34" in text if "script" in name else "\n35,1.0," in text
 
 
@@ -135,7 +114,7 @@ def test_a_table_trains_across_a_restart_and_its_names_stay_text(visit, tmp_path
     with Server() as server:
         explorer = visit(server.url)
         page, sent = explorer.page, []
-        open_file(explorer, "table.csv", NASTY_TABLE.encode())
+        explorer.open_file("table.csv", NASTY_TABLE.encode())
         expect(page.locator(".preview th b")).to_have_text([*NASTY_NAMES, "→ y"])
         explorer.choose("=1+1", "Leave out")
         explorer.press("Train on this table")
@@ -152,7 +131,7 @@ def test_a_table_trains_across_a_restart_and_its_names_stay_text(visit, tmp_path
         assert float(page.locator(".keys b").first.inner_text()) < first_loss
         assert 1 <= sum(sent) <= 2 < len(sent) / 2
 
-        saved = json.loads(export(explorer, "Save the experiment as a file", tmp_path).read_bytes())
+        saved = json.loads(explorer.export("Save the experiment as a file", tmp_path).read_bytes())
         assert saved["experiment"]["data"]["content"]
         explorer.press("Step through this")
         expect(page.locator(".panel")).to_contain_text(

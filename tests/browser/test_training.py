@@ -6,13 +6,6 @@ from backprop_explorer.teaching.formulas.numbers import written
 from support.server import Server
 
 
-def step_shown(explorer):
-    text = explorer.page.get_by_role("slider", name="Go back through the run").get_attribute(
-        "aria-valuetext"
-    )
-    return int(text.rpartition(" ")[2].replace(",", ""))
-
-
 def weights_shown(explorer):
     explorer.page.get_by_role("img", name="unit 2 of layer 1").hover()
     expect(explorer.page.locator(".readout")).to_contain_text("weights")
@@ -30,7 +23,7 @@ def test_train_restart_the_server_scrub_back_and_step_through(visit, api):
         explorer.run_past(150)
         server.stop()
         expect(page.locator(".scrubber")).to_contain_text("Waiting for the server")
-        stopped_at = step_shown(explorer)
+        stopped_at = explorer.step()
         server.start()
         explorer.run_past(stopped_at + 150)
         explorer.press("Pause")
@@ -42,10 +35,10 @@ def test_train_restart_the_server_scrub_back_and_step_through(visit, api):
         def weights_after(steps):
             return api("train", experiment, steps=steps)["network"]["layers"][0]["weights"][1]
 
-        assert weights_shown(explorer) == tuple(map(written, weights_after(step_shown(explorer))))
+        assert weights_shown(explorer) == tuple(map(written, weights_after(explorer.step())))
         page.locator(".scrubber input").fill("101")
         explorer.settle()
-        assert step_shown(explorer) == 101
+        assert explorer.step() == 101
         at_101 = weights_shown(explorer)
         assert at_101 == tuple(map(written, weights_after(101)))
 
@@ -74,8 +67,8 @@ def test_a_setting_changed_mid_run_is_replayed_and_a_reload_keeps_the_run(visit,
         explorer.settle()
         assert weights_shown(explorer) == weights
     explorer.press("Reset to the first weights")
-    assert (step_shown(explorer), weights_shown(explorer)) == (0, first)
-    explorer.press("Bring back the run before")
+    assert (explorer.step(), weights_shown(explorer)) == (0, first)
+    explorer.press("Undo")
     assert weights_shown(explorer) == last != first
 
 
@@ -97,7 +90,7 @@ def test_a_hidden_tab_stops_asking(visit, server):
     explorer.press("Run")
     explorer.page.evaluate(set_hidden, True)
     explorer.page.wait_for_timeout(300)
-    asked, step = len(explorer.requests), step_shown(explorer)
+    asked, step = len(explorer.requests), explorer.step()
     explorer.page.wait_for_timeout(500)
     assert len(explorer.requests) == asked
     explorer.page.evaluate(set_hidden, False)
@@ -113,7 +106,7 @@ def test_divergence_is_explained_and_can_be_retried(visit, server):
     explorer.press("Run")
     expect(page.get_by_role("alert")).to_contain_text("each step overshoots")
     assert not re.search("NaN|Infinity", page.inner_text("body"))
-    explorer.press("Go back and try a rate of 0.3")
+    explorer.press("Go back and try a rate of 0.03")
     explorer.run_past(200)
     expect(page.get_by_role("alert")).to_have_count(0)
 
@@ -132,8 +125,12 @@ def test_points_are_drawn_and_stepped_through(visit, server):
     explorer.choose("Data", "Draw your own")
     surface = explorer.page.locator(".surface .drawable")
     side = surface.bounding_box()["width"]
-    surface.click(position={"x": side / 4, "y": side / 4})
-    expect(surface.locator("circle")).to_have_count(3)
+    expect(surface.locator("circle")).to_have_count(0)
+    surface.dblclick(position={"x": side / 4, "y": side / 4})
+    expect(surface.locator("circle")).to_have_count(1)
+    explorer.press("Clear")
+    expect(explorer.page.locator(".surface circle, .chart, .transport")).to_have_count(0)
+    explorer.press("Undo")
     surface.locator("circle").last.click()
     explorer.expect_title("The inputs go in")
     x, y, target = (

@@ -15,7 +15,7 @@ RUN = (SAVED / "version-1-run.json").read_bytes()
 
 
 def test_a_run_saved_in_version_1_opens_whole_and_replays():
-    file = read_file(RUN)
+    file = read_file(json.loads(RUN))
     assert (file.experiment.optimizer, file.experiment.state.step, file.viewpoint.page) == (
         "adam",
         4,
@@ -61,7 +61,7 @@ def test_a_file_with_a_table_opens_on_a_server_that_never_saw_it(client, tmp_pat
     [
         (RUN[:-40], "damaged or cut short"),
         (b'{"cells": []}', "not an experiment file"),
-        (b'{"format": "backprop-explorer", "version": 2}', "format version 2"),
+        (b'{"format": "backprop-explorer", "version": 3}', "format version 3"),
         (RUN.replace(b'"content": "', b'"content": "QUFB'), "table inside is damaged"),
     ],
     ids=["cut", "foreign", "newer", "table"],
@@ -97,3 +97,30 @@ def test_any_field_of_a_file_may_be_wrong(client, path, value):
     holder[path[-1]] = value
     response = client.post("/api/open", json=file)
     assert response.is_success or response.json()["message"]
+
+
+def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
+    def fill_the_disk(path, *_):
+        path.write_bytes(b"{")
+        raise OSError("no space left")
+
+    bp.save(bp.preset("mazur"), path := tmp_path / "file.json")
+    monkeypatch.setattr(Path, "write_text", fill_the_disk)
+    with pytest.raises(OSError, match="no space"):
+        bp.save(bp.preset("xor"), path)
+    assert (bp.load(path), list(tmp_path.iterdir())) == (bp.preset("mazur"), [path])
+
+
+def test_whatever_is_saved_loads(tmp_path):
+    data = bp.samples([[0.5] * 784] * 3300, [1] * 3300)
+    bp.save(bp.experiment(bp.network([784, 1]), data), tmp_path / "file.json")
+    assert len(bp.load(tmp_path / "file.json").data.inputs) == 3300
+
+
+def test_a_runs_start_may_not_name_other_fields(client):
+    file = {
+        "format": "backprop-explorer",
+        "experiment": preset("xor"),
+        "run": {"start": {"self": 1}},
+    }
+    assert client.post("/api/open", json=file).json()["code"] == "unknown_field"

@@ -1,3 +1,4 @@
+import pickle
 import re
 import subprocess
 import sys
@@ -94,3 +95,49 @@ def test_the_docs_code_runs(server, tmp_path, page, language, least):
     assert len(blocks) >= least
     command = ["bash", "-ec"] if language == "sh" else [sys.executable, "-c"]
     subprocess.run([*command, "\n".join(blocks)], cwd=tmp_path, check=True, timeout=100)
+
+
+def test_the_history_ends_where_training_does():
+    assert bp.train(bp.preset("xor"), steps=1001).history[-1].step == 1001
+
+
+def test_even_costly_scores_follow_the_first_fall_of_the_loss():
+    history = bp.train(bp.experiment(None, bp.dataset("digits_28")), steps=128).history
+    assert {0, 1, 2, 4, 8, 16, 32, 64, 128} <= {score.step for score in history}
+
+
+def test_a_list_edited_in_place_is_read_again():
+    experiment = bp.preset("mazur")
+    bp.trace(experiment)
+    experiment.network.layers[0].weights[0][0] = 2.0
+    experiment.data.inputs[0][1] = 0.0
+    assert bp.trace(experiment).z[1][0, 0] == 2 * 0.05 + 0.35
+    experiment.network.layers[0].weights[0].pop()
+    with pytest.raises(bp.InputError, match="length"):
+        bp.train(experiment, steps=1)
+
+
+def test_frozen_biases_gather_no_momentum():
+    frozen = bp.preset("xor").changed(optimizer="momentum", train_biases=False)
+    thawed = bp.trace(bp.train(frozen, steps=20).experiment.changed(train_biases=True))
+    biases = thawed.experiment.network.layers[0].biases
+    assert thawed.new_biases[1] == pytest.approx(biases - frozen.learning_rate * thawed.db[1])
+
+
+def test_another_network_starts_without_the_old_moments():
+    start = bp.preset("xor").changed(optimizer="adam")
+    again = bp.train(start, steps=20).experiment.changed(network=start.network)
+    assert (bp.trace(again).new_weights[1] == bp.trace(start).new_weights[1]).all()
+
+
+def test_a_refusal_can_be_pickled():
+    with pytest.raises(bp.InputError) as raised:
+        bp.network([2, 5000, 1])
+    copy = pickle.loads(pickle.dumps(raised.value))
+    assert (str(copy), copy.code) == (str(raised.value), "too_many_units")
+
+
+def test_a_report_in_an_unknown_language_is_refused(tmp_path):
+    (tmp_path / "table.csv").write_text("x,y\n1,2\n3,4\n")
+    with pytest.raises(bp.InputError, match="en, ko"):
+        bp.read_table(tmp_path / "table.csv").report("fr")

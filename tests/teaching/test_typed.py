@@ -38,6 +38,11 @@ def test_what_is_no_clear_number(text):
         "np.array([[0.5,-2],[3,0.25]])",
         "[[0.5\n -2]\n [3\n 0.25]]",
         "[0.5 -2; 3 0.25]",
+        "W = [0.5 -2; 3 0.25];",
+        "W1 = np.array([[0.5, -2], [3, 0.25]])",
+        "W =\n\n    0.5000   -2.0000\n    3.0000    0.2500\n\n",
+        "ans =\n\n   1.0e-02 *\n\n   50  -200\n  300    25\n",
+        "W =\n\n  Column 1\n\n  0.5\n  3\n\n  Column 2\n\n  -2\n  0.25\n",
     ],
 )
 def test_ways_to_paste_a_matrix(text):
@@ -53,7 +58,10 @@ def test_ways_to_paste_a_matrix(text):
         (str(np.zeros((100, 100))), "shortened"),
         ("1,234\t5", "could be 1234 or 1.234"),
         (" \n", "no number"),
+        ("1\n" * 2_500_000, "up to 100,000 rows"),
+        ("1 " * 2_500_000, "4,096 columns"),
     ],
+    ids=lambda text: text[:20],
 )
 def test_a_bad_paste_names_its_cause(text, said):
     with pytest.raises(InputError, match=said):

@@ -96,6 +96,11 @@ def test_initialising(api):
         ({"action": "set", "quantity": "targets:2:0", "value": 2}, "target_range"),
         ({"action": "set", "quantity": "error:2:0", "value": 2}, "error_out_of_reach"),
         ({"action": "paste", "what": "weights", "text": "1 2 3\n4 5 6"}, "pasted_transposed"),
+        (
+            {"action": "paste", "what": "inputs", "text": "0 0 1 1\n0 1 0 1"},
+            "pasted_samples_across",
+        ),
+        ({"action": "paste", "what": "biases", "text": "1 2", "at": [9, 0]}, "no_such_index"),
         ({"action": "remove_layer", "layer": 2}, "hidden_only"),
         ({"action": "resize", "layer": 1, "units": 10**9}, "too_many_units"),
         ({"action": "grow"}, "union_tag_invalid"),
@@ -104,3 +109,43 @@ def test_initialising(api):
 def test_a_bad_edit_is_refused(client, change, code):
     response = client.post("/api/edit", json={"experiment": preset("xor"), "edit": change})
     assert (response.status_code, response.json()["code"]) == (422, code)
+
+
+@pytest.mark.parametrize(
+    ("at", "text", "wanted"),
+    [
+        ([1, 0], "1\t2", [[0.15, 0.2], [1, 2]]),
+        ([0, 1], "1\n2", [[0.15, 1], [0.25, 2]]),
+        ([0, 0], "1, 2", [[1, 2], [0.25, 0.3]]),
+        ([1, 0], "1 2\n3 4", [[0.15, 0.2], [1, 2], [3, 4]]),
+    ],
+)
+def test_a_paste_into_a_cell_fills_from_there_and_deletes_nothing(edit, at, text, wanted):
+    assert weights(edit(preset("mazur"), "paste", what="weights", text=text, at=at))[0] == wanted
+
+
+@pytest.mark.parametrize("at", [None, [0, 0]])
+@pytest.mark.parametrize("text", ["[0, 0, 0, 1]", "0\t0\t0\t1", "0\n0\n0\n1"])
+def test_a_flat_list_is_one_target_for_each_sample(edit, text, at):
+    data = edit(preset("xor"), "paste", what="targets", text=text, at=at)["experiment"]["data"]
+    assert data == {"inputs": [[0, 0], [0, 1], [1, 0], [1, 1]], "targets": [[0], [0], [0], [1]]}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"action": "loss", "name": "cross_entropy"},
+        {"action": "activation", "layer": 2, "name": "softmax"},
+    ],
+)
+def test_one_output_gets_the_binary_loss_and_keeps_its_targets(api, edit, change):
+    edited = edit(preset("xor"), **change)
+    assert api("trace", edited["experiment"])["targets"] == [[0, 1, 1, 0]]
+    assert edited["experiment"]["loss"] == "binary_cross_entropy"
+    assert "binary cross-entropy" in edited["notes"][0]
+
+
+def test_a_paste_that_makes_too_large_a_batch_is_refused_before_it_is_made(client):
+    paste = {"action": "paste", "what": "targets", "text": "1\n" * 10_000}
+    response = client.post("/api/edit", json={"experiment": preset("digits_28"), "edit": paste})
+    assert response.json()["code"] == "batch_too_large"

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
-from itertools import product
 from pathlib import Path
 from typing import Literal
 
@@ -57,13 +56,14 @@ class Builtin:
     credit: str | None = None
 
 
-def _gate(truth: Callable[[Array], object], options: Options, bits: int | None = 2) -> Dataset:
-    inputs = np.array(list(product((0.0, 1.0), repeat=bits or options.bits)))
-    return as_given(inputs, np.array([[truth(row)] for row in inputs], dtype=float))
+def _gate(truth: Callable[[Array, int], object], options: Options, bits: int | None = 2) -> Dataset:
+    bits = bits or options.bits
+    inputs = np.indices((2,) * bits, float).reshape(bits, -1).T.copy()
+    return as_given(inputs, np.array(truth(inputs, 1), dtype=float)[:, None])
 
 
-def _odd(bits: Array) -> object:
-    return bits.sum() % 2
+def _odd(bits: Array, axis: int) -> object:
+    return bits.sum(axis) % 2
 
 
 def _on_plane(places: Array, targets: Array, task: Task, options: Options) -> Dataset:
@@ -140,7 +140,9 @@ BUILTINS = {
     "drawn": Builtin(_drawn, ("points", "features"), _CURVED, tuple(shapes.FEATURES)),
     "and": Builtin(partial(_gate, np.all), (), replace(_GATE, hidden=())),
     "or": Builtin(partial(_gate, np.any), (), replace(_GATE, hidden=())),
-    "nand": Builtin(partial(_gate, lambda bits: not bits.all()), (), replace(_GATE, hidden=())),
+    "nand": Builtin(
+        partial(_gate, lambda bits, axis: ~bits.all(axis)), (), replace(_GATE, hidden=())
+    ),
     "xor": Builtin(partial(_gate, _odd), (), _GATE),
     "parity": Builtin(partial(_gate, _odd, bits=None), ("bits",), _CURVED),
     "wave": _shape(shapes.wave, "regression", Suggestion(learning_rate=0.05), dimensions=1),
@@ -163,5 +165,5 @@ BUILTINS = {
 
 @lru_cache(maxsize=16)
 def load(name: str, options: Options) -> Dataset:
-    spend(options.size + 30_000 * (name == "digits_28"))
+    spend(options.size + 2**options.bits + len(options.points) + 30_000 * (name == "digits_28"))
     return BUILTINS[name].make(options)

@@ -10,6 +10,7 @@ from backprop_explorer.effort import spend
 from backprop_explorer.engine.arrays import Array, quietly
 from backprop_explorer.engine.network import ByLayer, Network
 from backprop_explorer.engine.propagation import Pass
+from backprop_explorer.engine.residue import clear, clear_residue
 from backprop_explorer.engine.rules import Rule
 from backprop_explorer.engine.update import Memory, Method, Updater
 from backprop_explorer.limits import pass_cost
@@ -41,6 +42,7 @@ class Trace:
     old_memory: Memory
     memory: Memory
     after: Forward
+    onward: tuple[Network, Memory]  # as training leaves them, to the bit, with any residue
 
     @property
     def network(self) -> Network:
@@ -92,18 +94,26 @@ class Redistribution:
 def trace(network: Network, X: Array, Y: Array, method: Method, memory: Memory) -> Trace:
     spend(200 + 4 * pass_cost(network.sizes, X.shape[1]))
     run = Pass(network, X.shape[1])
-    before = _forward(run, network, X, Y, method)
-    _require_finite("forward", before.z, {network.depth: before.losses})
+    run.forward(X)
+    _require_finite("forward", run.Z, {network.depth: run.losses(Y, method.loss)})
 
     gradient = run.backward(Y, method.loss, method.rule, to_inputs=True)
+    _require_finite("backward", dict(reversed(list(enumerate(run.dA)))), run.dZ, run.gradient.Wb)
+
+    exact = Updater(network, method, memory)
+    exact.step(gradient.copy())
+    clear_residue(run, network, method.rule)
+    before = _forward(run, network, Y, method)
     error = {l: 0 - dA for l, dA in enumerate(run.dA)}  # 0 − x is never −0
-    _require_finite("backward", dict(reversed(error.items())), run.dZ, run.gradient.Wb)
 
     updater, penalised = Updater(network, method, memory), gradient.copy()
     change = 0 - updater.step(penalised)
-    after = _forward(Pass(updater.network, X.shape[1]), updater.network, X, Y, method)
+    rerun = Pass(updater.network, X.shape[1])
+    rerun.forward(X)
+    after = _forward(rerun, updater.network, Y, method)
     moments = [network.holding(moment).Wb for moment in updater.moments]
     _require_finite("update", after.network.Wb, *moments, after.z, {network.depth: after.losses})
+
     return Trace(
         method=method,
         targets=Y,
@@ -116,6 +126,7 @@ def trace(network: Network, X: Array, Y: Array, method: Method, memory: Memory) 
         old_memory=memory,
         memory=updater.memory(),
         after=after,
+        onward=(exact.network, exact.memory()),
     )
 
 
@@ -127,12 +138,12 @@ def redistribute(weights: Sequence[Array], output_error: Array, rule: Rule) -> R
     for l in reversed(shares):
         flows[l] = shares[l] * error[l][:, None]
         error[l - 1] = flows[l].sum(0)
+        clear(error[l - 1], np.abs(flows[l]).sum(0))
     _require_finite("backward", error)
     return Redistribution(error, shares, flows)
 
 
-def _forward(run: Pass, network: Network, X: Array, Y: Array, method: Method) -> Forward:
-    run.forward(X)
+def _forward(run: Pass, network: Network, Y: Array, method: Method) -> Forward:
     return Forward(network, run.Z, dict(enumerate(run.A)), run.losses(Y, method.loss))
 
 

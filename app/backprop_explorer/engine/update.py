@@ -54,6 +54,8 @@ class Updater:
             gradient += method.l1 * np.sign(parameters * self.network.is_weight)
         if method.l2:
             gradient += method.l2 * (parameters * self.network.is_weight)
+        if not method.train_biases:
+            gradient *= self.network.is_weight  # so that a frozen bias gathers no momentum
         self.updates += 1
         move: Array = self.rate * method.optimizer.direction(gradient, self.moments, self.updates)
         parameters -= move

@@ -8,12 +8,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from backprop_explorer.exchange.files import SavedScore
 from backprop_explorer.exchange.player import player_html
 from backprop_explorer.exchange.scripts import script
 from backprop_explorer.exchange.solution import latex_solution, markdown_solution
 from backprop_explorer.messages import Voice
 from backprop_explorer.teaching.report import TraceRequest
+from backprop_explorer.teaching.training.saved import SavedScore
 from backprop_explorer.teaching.training.scores import Score
 from backprop_explorer.teaching.validation import Model
 

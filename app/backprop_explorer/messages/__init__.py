@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 CATALOGUES: dict[str, dict[str, str]] = {
@@ -49,6 +50,13 @@ class InputError(ValueError):
     def __init__(self, code: str, where: tuple[str | int, ...] = (), /, **values: object) -> None:
         self.code, self.where, self.values = code, where, values
         super().__init__(self.message(Voice()))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return partial(type(self), **self.values), (self.code, self.where)
+
+    def inside(self, *where: str | int) -> "InputError":
+        """The same refusal, for a field that lies within `where`."""
+        return InputError(self.code, (*where, *self.where), **self.values)
 
     def message(self, say: Voice) -> str:
         return say(f"refusal.{self.code}", **{"field": path_text(self.where), **self.values})

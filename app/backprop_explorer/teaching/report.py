@@ -8,7 +8,7 @@ from pydantic import Field
 
 from backprop_explorer.engine.arrays import quietly
 from backprop_explorer.engine.trace import Trace
-from backprop_explorer.limits import MAX_LAYERS, check_answer, count_parameters
+from backprop_explorer.limits import MAX_LAYERS, check_answer, count_parameters, spend_on_answer
 from backprop_explorer.messages import InputError, Voice
 from backprop_explorer.teaching.experiment import Experiment
 from backprop_explorer.teaching.experiment.networks import Layers
@@ -118,6 +118,7 @@ def report(request: TraceRequest, say: Voice) -> TraceReport:
         per_layer * ("layers" in include) + count_parameters(sizes) * ("network" in include)
     )
 
+    spend_on_answer(request.carried_numbers * ("network" in include))
     trace = request.traced()
     windows = _windows(trace, sample, shown, request.first_units)
     rule, depth = trace.method.rule, trace.network.depth
@@ -152,9 +153,7 @@ def report(request: TraceRequest, say: Voice) -> TraceReport:
         steps = timeline(pen, sample, say, firsts, by_unit=request.by == "unit")
         whole = replace(whole, timeline=steps)
     if "network" in include:
-        whole = replace(
-            whole, network=Layers.of(trace.after.network), state=request.state_after(trace)
-        )
+        whole = replace(whole, network=Layers.of(trace.onward[0]), state=request.state_after(trace))
     return whole
 
 

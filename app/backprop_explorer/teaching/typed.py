@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from decimal import Decimal
+from itertools import chain, zip_longest
 
 from backprop_explorer.effort import spend
-from backprop_explorer.limits import MAX_MAGNITUDE, MAX_PARAMETERS
+from backprop_explorer.limits import MAX_MAGNITUDE, MAX_SAMPLES, MAX_UNITS
 from backprop_explorer.messages import InputError, shown
 
 _DECIMAL = r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[+-]?[0-9]+)?"
@@ -14,6 +16,9 @@ _PRINTOUT_WORDS = re.compile(
     r"Parameter containing:|\b(?:np\.|numpy\.|torch\.)?(?:array|tensor|matrix|float64|float32)\("
     r"|,\s{0,200}(?:dtype|requires_grad|device|grad_fn|shape)=[^\n]*|\)"
 )
+_NAME = re.compile(r"\A\s*+[^\W\d][\w.]{0,60}+ *+=")  # W = …
+_MATLAB_SCALE = re.compile(r"\s*+1\.0+e([+-]\d{1,2}) \*")
+_MATLAB_COLUMNS = re.compile(r"Columns? \d+(?: (?:through|and) \d+)?:?")
 _SIGNS = str.maketrans("−–‒⁄", "---/")
 
 
@@ -36,21 +41,39 @@ def read_number(text: str, *, comma_is_decimal: bool = False) -> float:
 
 def read_matrix(text: str) -> list[list[float]]:
     """Takes cells copied from a spreadsheet, and what NumPy, PyTorch, Python and MATLAB print."""
-    spend(len(text))
-    text = _PRINTOUT_WORDS.sub("", _plain(text).lstrip("\ufeff"))
+    spend(3 * len(text))
+    text = _NAME.sub("", _PRINTOUT_WORDS.sub("", _plain(text).lstrip("\ufeff")))
     if "..." in text:
         raise InputError("printout_cut")
-    is_printout = "[" in text
-    # In a printout brackets end the rows, so a long row may wrap.
-    lines = re.split(r"[\];]", text.replace("[", " ")) if is_printout else text.splitlines()
-    lines = [line.strip(" ,\r\n\t" if is_printout else " \r") for line in lines]
-    lines = [line for line in lines if line.strip()]
-    separator = r"\s*,\s*|\s+" if is_printout else _separator(lines)
-    cells = [re.split(separator, line, maxsplit=MAX_PARAMETERS) for line in lines]
+    scale = _MATLAB_SCALE.match(text)
+    blocks = _MATLAB_COLUMNS.split(text[scale.end() :] if scale else text)
+    parts = [_cells(block) for block in blocks if block.strip()]
+    cells = [list(chain(*row)) for row in zip_longest(*parts, fillvalue=[""])]
     if not cells:
         raise InputError("no_number", text="")
     has_decimal_comma = any("," in c and not _THOUSANDS.fullmatch(c) for row in cells for c in row)
-    return [_row(row, r, len(cells[0]), has_decimal_comma) for r, row in enumerate(cells, 1)]
+    rows = [_row(row, r, len(cells[0]), has_decimal_comma) for r, row in enumerate(cells, 1)]
+    return [[_scaled(value, int(scale[1])) for value in row] for row in rows] if scale else rows
+
+
+def _cells(text: str) -> list[list[str]]:
+    is_printout = "[" in text
+    # In a printout brackets end the rows, so a long row may wrap.
+    lines = re.split(r"[\];]", text.replace("[", " ")) if is_printout else text.splitlines()
+    lines = [line.strip(" ,\r\n\t" if is_printout else " \r") for line in lines if line.strip()]
+    lines = list(filter(None, lines))
+    if len(lines) > MAX_SAMPLES:
+        raise InputError("pasted_too_large", rows=MAX_SAMPLES, columns=MAX_UNITS)
+    separator = re.compile(r"\s*+,\s*+|\s++" if is_printout else _separator(lines))
+    cells = [separator.split(line, maxsplit=MAX_UNITS) for line in lines]
+    if any(len(row) > MAX_UNITS for row in cells):
+        raise InputError("pasted_too_large", rows=MAX_SAMPLES, columns=MAX_UNITS)
+    return cells
+
+
+def _scaled(value: float, exponent: int) -> float:
+    """By moving the decimal point, since 1.2345 × 1000 is not quite 1234.5."""
+    return float(Decimal(repr(value)).scaleb(exponent))
 
 
 def _separator(lines: list[str]) -> str:
@@ -58,7 +81,7 @@ def _separator(lines: list[str]) -> str:
     if mark := next((mark for mark in "\t;" if mark in text), None):
         return mark
     # "0,5 0,25" has decimal commas; "0.5, 0.25" and "1,2" do not.
-    if re.search(r"[0-9] +[-+0-9]", text) and ", " not in text and "." not in text:
+    if re.search(r"[0-9] ++[-+0-9]", text) and ", " not in text and "." not in text:
         return r"\s+"
     return r"\s*,\s*|\s+"
 

@@ -32,11 +32,15 @@ def one_of(names: Collection[str]) -> GetPydanticSchema:
     return GetPydanticSchema(lambda *_: core_schema.literal_schema(list(names)))
 
 
-def parsed_json(content: bytes) -> object:
+def parsed_body(content: bytes) -> object:
     """Counted before it is parsed, since a value takes far more memory than its few bytes."""
     containers = content.count(b"[") + content.count(b"{")
     if content.count(b",") > MAX_BODY_VALUES or containers > MAX_BODY_CONTAINERS:
         raise InputError("body_too_full", values=MAX_BODY_VALUES, lists=MAX_BODY_CONTAINERS)
+    return parsed_json(content)
+
+
+def parsed_json(content: bytes) -> object:
     try:
         return from_json(content.removeprefix(BOM_UTF8))
     except ValueError as error:
@@ -86,9 +90,19 @@ class Model(BaseModel):
     def as_dict(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in type(self).model_fields}
 
-    def changed(self, **changes: object) -> Self:
+    def changed(self, /, **changes: object) -> Self:
         """A copy with other values, checked like a new one."""
         return self.read(self.as_dict() | changes)
+
+    def reread(self) -> Self:
+        """A copy that is worked out afresh, in case a list inside has been edited in place."""
+        return self.read({name: _reread(value) for name, value in self.as_dict().items()})
+
+
+def _reread(value: object) -> object:
+    if isinstance(value, list) and value and isinstance(value[0], Model):
+        return [_reread(part) for part in value]
+    return value.reread() if isinstance(value, Model) else value
 
 
 def refusal_of(errors: Sequence[Mapping[str, Any]]) -> InputError:
@@ -99,7 +113,7 @@ def refusal_of(errors: Sequence[Mapping[str, Any]]) -> InputError:
     where = tuple(part for part in error["loc"] if not str(part).startswith("<"))
     where = where[1:] if where[:1] in (("body",), ("query",), ("path",)) else where
     if isinstance(cause := context.get("error"), InputError):
-        return InputError(cause.code, where + cause.where, **cause.values)
+        return cause.inside(*where)
     code = error["type"] if f"refusal.{error['type']}" in CATALOGUES["en"] else "invalid"
     bounds = {name: _plain(value) for name, value in context.items() if name != "tag"}
     return InputError(code, where, **bounds)

@@ -18,3 +18,14 @@ class Viewpoint(Model):
     first_units: Annotated[list[Index], Field(max_length=MAX_LAYERS + 1)] = []
     quantity: Annotated[str, Field(max_length=100)] | None = None
     """The number whose explanation is open."""
+    digits: Annotated[int, Field(ge=1, le=15)] | None = None
+    """The reader's own choice when left out."""
+    followed: Annotated[list[Index], Field(min_length=2, max_length=2)] | None = None
+    """The layer and the unit whose error the comparison follows."""
+    predicting: bool = False
+    """Whether each step first shows with its results hidden."""
+    answer_hidden: bool = False
+    """Whether this step's results are still hidden."""
+    example: Annotated[str, Field(max_length=100)] | None = None
+    """The preset that the experiment came from."""
+    edited: bool = False

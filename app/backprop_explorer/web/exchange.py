@@ -12,8 +12,9 @@ from backprop_explorer.exchange.files import read_file
 from backprop_explorer.teaching.experiment import Experiment
 from backprop_explorer.teaching.experiment.sources import TableData
 from backprop_explorer.teaching.training.race import RacePlan
+from backprop_explorer.teaching.training.saved import SavedRun
 from backprop_explorer.teaching.uploads import ParsedTable, parsed_table
-from backprop_explorer.teaching.validation import one_of
+from backprop_explorer.teaching.validation import one_of, parsed_body
 from backprop_explorer.teaching.viewpoint import Viewpoint
 from backprop_explorer.web.examples import EXPERIMENT, example, file_body, named, text_answer
 from backprop_explorer.web.routing import Bytes, Say, api_router
@@ -58,16 +59,16 @@ class Opened:
     experiment: Experiment
     viewpoint: Viewpoint
     start: Experiment | None
+    run: SavedRun | None
     race: RacePlan | None
 
 
 @router.post("/open", openapi_extra=file_body(json.dumps(EXPERIMENT)))
 async def open_a_file(content: Bytes) -> Opened:
     """Checks an experiment file, and fills its defaults in."""
-    file = read_file(content)
-    return Opened(
-        file.experiment, file.viewpoint, file.first_experiment() if file.run else None, file.race
-    )
+    file = read_file(parsed_body(content))
+    start = file.first_experiment() if file.run else None
+    return Opened(file.experiment, file.viewpoint, start, file.run, file.race)
 
 
 @router.post("/export/history", **text_answer("text/csv"))

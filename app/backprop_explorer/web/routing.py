@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from starlette.exceptions import HTTPException
 
 from backprop_explorer.messages import CATALOGUES, InputError, Voice
-from backprop_explorer.teaching.validation import one_of, parsed_json, refusal_of
+from backprop_explorer.teaching.validation import one_of, parsed_body, refusal_of
 
 STATUSES = {
     "body_too_large": 413,
@@ -87,7 +87,7 @@ _REFUSAL = TypeAdapter(Refusal)
 
 async def _with_json(request: Request) -> Request:
     """The body is JSON whatever its Content-Type says, since `curl -d` says it is a form."""
-    parsed = parsed_json(body := await request.body())
+    parsed = parsed_body(body := await request.body())
     if isinstance(parsed, dict) and "lang" in parsed:
         request.state.lang = Voice.of(parsed.pop("lang")).lang
     as_json = Request({**request.scope, "headers": [(b"content-type", b"application/json")]})

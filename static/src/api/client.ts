@@ -1,10 +1,12 @@
 /** Calls to the server. Addresses are relative, so the page works under any path prefix. */
+import { signal } from "@preact/signals";
 import type {
   Choices,
   Comparison,
   Experiment,
   Explanation,
   Lesson,
+  Opened,
   Preset,
   Schemas,
   Trace,
@@ -13,6 +15,7 @@ import type {
 import { jsonWithTables } from "./tables";
 
 const MOST_RETRIES = 60;
+const OVERDUE_MS = 1500;
 const PATIENCE_MS = 60_000;
 
 /** The server understood, and said no. The message is in the user's language. */
@@ -27,21 +30,38 @@ export class Refusal extends Error {
 
 export class Unreachable extends Error {}
 
+/** How many requests the server has kept waiting for long. */
+export const overdue = signal(0);
+
+export const sleep = (ms: number) => new Promise((wake) => setTimeout(wake, ms));
+
+/** The server keeps nothing, so any request may be sent again. */
+async function exchange(address: string, body?: BodyInit) {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const ask = async () => {
+    const response = await fetch(address, { method: body ? "POST" : "GET", body, signal });
+    return new Response(await response.arrayBuffer(), response); // a cut may come mid-answer
+  };
+  return ask()
+    .catch(ask)
+    .catch(() => null);
+}
+
 export async function send(path: string, lang: string, body?: BodyInit): Promise<Response> {
   const address = `api/${path}${path.includes("?") ? "&" : "?"}lang=${lang}`;
-  const ask = () =>
-    fetch(address, {
-      method: body ? "POST" : "GET",
-      body,
-      signal: AbortSignal.timeout(PATIENCE_MS),
-    }).catch(() => null);
-  let response = await ask();
+  let isOverdue = false;
+  const timer = setTimeout(() => {
+    isOverdue = true;
+    overdue.value++;
+  }, OVERDUE_MS);
+  let response = await exchange(address, body);
   for (let tries = 0; response?.headers.has("Retry-After") && tries < MOST_RETRIES; tries++) {
     // At a random moment, so that a whole class does not come back at once.
-    const delay = (500 + 1000 * Math.random()) * (Number(response.headers.get("Retry-After")) || 1);
-    await new Promise((wake) => setTimeout(wake, delay));
-    response = await ask();
+    await sleep((500 + 1000 * Math.random()) * (Number(response.headers.get("Retry-After")) || 1));
+    response = await exchange(address, body);
   }
+  clearTimeout(timer);
+  if (isOverdue) overdue.value--;
   if (response?.ok) return response;
   if (response?.headers.has("Retry-After")) throw new Unreachable();
   const refusal: Schemas["Refusal"] | null = await response?.json().catch(() => null);
@@ -73,9 +93,10 @@ const post =
     answer<T>(sendJson(path, lang, body));
 
 export const api = {
+  health: get<Schemas["Health"]>("health"),
   choices: get<Choices>("choices"),
   presets: get<Preset[]>("presets"),
-  trace: post<Schemas["TraceRequest"], Trace>("trace"),
+  trace: post<Schemas["TraceRequest"], Omit<Trace, "digits">>("trace"),
   edit: post<Schemas["EditRequest"], { experiment: Experiment; notes: string[] }>("edit"),
   explain: post<Schemas["ExplainRequest"], Explanation>("explain"),
   check: post<Schemas["CheckRequest"], Schemas["CheckReport"]>("gradient-check"),
@@ -87,8 +108,7 @@ export const api = {
   fit: post<Schemas["FitRequest"], Experiment>("data/fit"),
   parse: (lang: string, file: Blob, query: URLSearchParams) =>
     answer<Schemas["ParsedTable"]>(send(`data/parse?${query}`, lang, file)),
-  open: (lang: string, file: Blob) =>
-    answer<Schemas["Opened"] & { experiment: Experiment }>(send("open", lang, file)),
+  open: (lang: string, file: Blob) => answer<Opened>(send("open", lang, file)),
   lessons: get<Schemas["LessonEntry"][]>("lessons"),
   lesson: (lang: string, name: string) => get<Lesson>(`lessons/${encodeURIComponent(name)}`)(lang),
   openLesson: post<unknown, Lesson>("lessons/open"),

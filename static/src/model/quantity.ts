@@ -3,7 +3,8 @@ import type { Trace } from "./types";
 
 const OF_EDGE = ["weights", "products", "shares", "flows", "dw", "weight_changes", "new_weights"];
 const OF_BIAS = ["biases", "db", "bias_changes", "new_biases"];
-const PER_SAMPLE = ["products", "flows"];
+const OF_UNIT = ["targets", "z", "a", "error", "slope", "dz", "new_z", "new_a"];
+const PER_SAMPLE = ["products", "flows", "losses", "new_losses"];
 
 export interface Quantity {
   what: string;
@@ -32,6 +33,12 @@ export function numberAt(trace: Trace, { what, l, k, column }: Quantity): number
   if (isOfBias(what)) return layer[what as "biases"][k];
   if (!isOfEdge(what)) return layer[what as "a"][k][column];
   return layer[what as "weights"][k - layer.first][column - trace.layers[l - 1].first];
+}
+
+/** The same number of another sample, where it has one for each. */
+export function ofSample(id: string, sample: number): string {
+  const { what } = parse(id);
+  return [...OF_UNIT, ...PER_SAMPLE].includes(what) ? id.replace(/\d+$/, `${sample}`) : id;
 }
 
 /** What a number belongs to. All the numbers of one edge light up together. */

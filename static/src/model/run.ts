@@ -3,7 +3,8 @@
 import { clamp, sum } from "./maths";
 import type { Experiment, Schemas, Score, Trained } from "./types";
 
-const KEPT_NUMBERS = 1_500_000;
+const [KEPT_NUMBERS, STORED_NUMBERS] = [1_500_000, 150_000];
+const MOST_STRETCHES = 100;
 
 export type Settings = Pick<
   Experiment,
@@ -29,10 +30,39 @@ export function runFrom(start: Experiment): Run {
 }
 
 /** With the settings that held at that step. */
-export function experimentAt({ start, changes, now }: Run): Experiment {
-  const made = changes.filter(({ step }) => step <= stepOf(now));
-  return Object.assign({}, start, ...made.map(({ settings }) => settings), now);
+export const experimentAt = (run: Run): Experiment => ({
+  ...run.start,
+  ...settingsAt(run, stepOf(run.now)),
+  ...run.now,
+});
+
+export function settingsAt({ start, changes }: Run, at: number): Settings {
+  const { rule, optimizer, learning_rate, batch_size, l1, l2 } = start;
+  const made = changes.filter(({ step }) => step <= at).map(({ settings }) => settings);
+  return Object.assign({ rule, optimizer, learning_rate, batch_size, l1, l2 }, ...made);
 }
+
+/** How the loss has fared under each set of settings, for the server to judge. */
+export function stretchesOf(run: Run): Schemas["Stretch"][] {
+  const changed = run.changes.map(({ step }) => step).filter((step) => step <= stepOf(run.now));
+  const starts = [...new Set([stepOf(run.start), ...changed])];
+  return starts.slice(-MOST_STRETCHES).flatMap((step, i, kept) => {
+    const { optimizer, learning_rate } = settingsAt(run, step);
+    const loss = run.history.findLast((score) => score.step <= step)?.loss;
+    const end = kept[i + 1] ?? stepOf(run.now);
+    const highest_loss = run.history
+      .filter((score) => step < score.step && score.step <= end)
+      .reduce((highest, score) => Math.max(highest, score.loss), 0);
+    return loss === undefined ? [] : { step, optimizer, learning_rate, loss, highest_loss };
+  });
+}
+
+/** With that score in its place, so that a curve passes through the numbers beside it. */
+export const historyWith = ({ history }: Run, score: Score) => [
+  ...history.filter(({ step }) => step < score.step),
+  score,
+  ...history.filter(({ step }) => step > score.step),
+];
 
 /** The same first weights, with the settings in force now. */
 export const restartOf = (run: Run): Experiment => ({
@@ -46,7 +76,7 @@ export function stepsToChange({ changes, now }: Run): number {
 }
 
 /** A change in the past replaces what came after it. */
-export function withSettings(run: Run, settings: Partial<Settings>): Run {
+export function withSettings(run: Run, settings: Partial<Settings>, now: Score): Run {
   const step = stepOf(run.now);
   const atStep = run.changes.find((change) => change.step === step)?.settings;
   return {
@@ -56,7 +86,7 @@ export function withSettings(run: Run, settings: Partial<Settings>): Run {
       { step, settings: { ...atStep, ...settings } },
     ],
     checkpoints: [...run.checkpoints.filter((checkpoint) => stepOf(checkpoint) < step), run.now],
-    history: run.history.filter((score) => score.step <= step),
+    history: historyWith(run, now).filter((score) => score.step <= step),
   };
 }
 
@@ -76,7 +106,7 @@ export function advanced(
   return {
     ...next,
     now,
-    checkpoints: thinned([...run.checkpoints, now], mostCheckpoints(network)),
+    checkpoints: thinned([...run.checkpoints, now], mostCheckpoints(run, KEPT_NUMBERS)),
   };
 }
 
@@ -87,17 +117,24 @@ export function before(run: Run, step: number): Checkpoint {
   return stepOf(run.now) <= step && stepOf(run.now) > stepOf(found) ? run.now : found;
 }
 
-/** Drops the checkpoint that leaves the smallest gap. */
+/** Drops the checkpoints that leave the smallest gaps. */
 function thinned(checkpoints: Checkpoint[], most: number): Checkpoint[] {
   if (checkpoints.length <= most) return checkpoints;
   const gaps = checkpoints.slice(2).map((later, i) => stepOf(later) - stepOf(checkpoints[i]));
-  return checkpoints.toSpliced(1 + gaps.indexOf(Math.min(...gaps)), 1);
+  return thinned(checkpoints.toSpliced(1 + gaps.indexOf(Math.min(...gaps)), 1), most);
 }
 
-function mostCheckpoints({ layers }: Schemas["Layers"]): number {
-  const weights = sum(layers.map(({ weights }) => weights.length * weights[0].length));
-  return clamp(Math.floor(KEPT_NUMBERS / (3 * weights)), 4, 200); // with room for Adam's moments
+function mostCheckpoints({ start }: Run, numbers: number): number {
+  const { sizes } = recipeOf(start);
+  const weights = sum(sizes.slice(1).map((units, l) => units * sizes[l]));
+  return clamp(Math.floor(numbers / (3 * weights)), 3, 200); // with room for Adam's moments
 }
+
+/** Light enough to store at every change. No step is lost, since any can be replayed. */
+export const packed = (run: Run): Run => ({
+  ...run,
+  checkpoints: thinned(run.checkpoints, mostCheckpoints(run, STORED_NUMBERS)),
+});
 
 export function recipeOf({ network }: Experiment): Required<Schemas["Recipe"]> {
   if ("sizes" in network) return network as Required<Schemas["Recipe"]>;
@@ -113,14 +150,24 @@ export function recipeOf({ network }: Experiment): Required<Schemas["Recipe"]> {
   };
 }
 
-/** A saved run has its start and its place. The steps between can be replayed. */
-export function resumedRun(
-  at: Experiment,
-  start: Experiment,
-  saved: Partial<Pick<Run, "changes" | "history">>,
-): Run {
-  const [run, { now }] = [runFrom(start), runFrom(at)];
-  const checkpoints = stepOf(now) > stepOf(start) ? [...run.checkpoints, now] : run.checkpoints;
-  const history = saved.history?.filter(({ step }) => step <= stepOf(now)) ?? [];
-  return { start, now, checkpoints, changes: saved.changes ?? [], history };
+/** A saved run has its start, its place and its end. The steps between can be replayed. */
+export function savedRun(run: Run): Schemas["SavedRun"] {
+  const { data: _, ...start } = run.start;
+  const end = stepOf(headOf(run)) > stepOf(run.now) ? headOf(run) : null;
+  return { start, changes: run.changes, history: run.history, end };
 }
+
+export function resumedRun(at: Experiment, saved?: Schemas["SavedRun"] | null): Run {
+  const [run, { now }] = [runFrom({ ...at, ...saved?.start }), runFrom(at)];
+  const ends = [run.now, now, (saved?.end ?? now) as Checkpoint];
+  const checkpoints = ends.filter((one, i) => !i || stepOf(one) > stepOf(ends[i - 1]));
+  const history = saved?.history?.filter(({ step }) => step <= stepOf(ends[2])) as Score[];
+  return { ...run, now, checkpoints, changes: saved?.changes ?? [], history: history ?? [] };
+}
+
+/** "Draw your own", before anything is drawn. The server stands two points in, to fit a network. */
+export const isBlank = (run: Run) =>
+  "name" in run.start.data &&
+  run.start.data.name === "drawn" &&
+  !run.start.data.points?.length &&
+  !stepOf(headOf(run));

@@ -4,8 +4,8 @@ import type { components } from "../api/schema";
 export type Schemas = components["schemas"];
 export type Experiment = Required<Schemas["Experiment"]>;
 export type Layer = Schemas["LayerReport"];
-/** Layer 0 has only `a`, `error` and its window. */
-export type Trace = Omit<Schemas["TraceReport"], "layers"> & { layers: Layer[] };
+/** Layer 0 has only `a`, `error` and its window. `digits` are the decimals that its text has. */
+export type Trace = Omit<Schemas["TraceReport"], "layers"> & { layers: Layer[]; digits: number };
 export type Step = Schemas["Step"];
 export type Equation = Schemas["Equation"];
 export type Operand = Schemas["Operand"];
@@ -33,8 +33,15 @@ export type Score = Schemas["Score"];
 export type Trained = Schemas["Trained"];
 
 export type Viewpoint = Required<Schemas["Viewpoint"]>;
-export type LessonScene = Omit<Schemas["ShownScene"], "experiment" | "viewpoint"> & {
+export type Explorer = Viewpoint["page"];
+export type RacePlan = Required<Schemas["RacePlan"]>;
+
+/** An experiment and how it is looked at: what a file, a link and a lesson's scene all hold. */
+export interface Opened {
   experiment: Experiment;
-  viewpoint: Viewpoint;
-};
+  viewpoint: Partial<Viewpoint>;
+  run?: Schemas["SavedRun"] | null;
+  race?: RacePlan | null;
+}
+export type LessonScene = Omit<Schemas["ShownScene"], keyof Opened> & Opened;
 export type Lesson = { title: string; scenes: LessonScene[] };

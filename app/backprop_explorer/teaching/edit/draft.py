@@ -11,7 +11,7 @@ from backprop_explorer.engine.initialisers import INITIALISERS
 from backprop_explorer.engine.losses import LOSSES
 from backprop_explorer.engine.network import Network
 from backprop_explorer.engine.randomness import seeded
-from backprop_explorer.limits import check_network
+from backprop_explorer.limits import check_network, count_parameters, spend_on_answer
 from backprop_explorer.messages import InputError
 from backprop_explorer.teaching.experiment import Experiment
 from backprop_explorer.teaching.experiment.networks import Layers
@@ -68,6 +68,10 @@ class Draft:
 
     def fit_targets(self) -> None:
         """Make the targets probabilities, where the loss needs that."""
+        if LOSSES[self.loss].output == "softmax" and self.sizes[-1] == 1:
+            # The only distribution over one class is 1, which would wipe every target out.
+            self.loss, self.g[-1] = "binary_cross_entropy", "sigmoid"
+            self.notes = ["binary_instead"]
         if not (output := LOSSES[self.loss].output):
             return
         Y = self.Y.clip(0, 1)
@@ -80,8 +84,9 @@ class Draft:
             self.notes.append(f"targets_{output}")
 
     def finished(self) -> Experiment:
-        source, changes = self.source, dict[str, Any](loss=self.loss)
+        source, changes = self.source, dict[str, Any](loss=self.loss, state=self.source.state)
         check_network(self.sizes)
+        spend_on_answer(3 * (count_parameters(self.sizes) + self.X.size + self.Y.size))
         network = Network.of(self.W, self.b, [ACTIVATIONS[name] for name in self.g])
         old = source.network.built
         is_reshaped = network.sizes != old.sizes
@@ -93,7 +98,7 @@ class Draft:
             changes["state"] = source.state.changed(updates=0, moments=[])
         batch = source.batch
         if not (np.array_equal(self.X, batch.inputs) and np.array_equal(self.Y, batch.targets)):
-            changes |= self._with_own_data(changes.get("state", source.state))
+            changes |= self._with_own_data(changes["state"])
         return source.changed(**changes)
 
     def _with_own_data(self, state: State | None) -> dict[str, Any]:

@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
+from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.losses import LOSSES
-from backprop_explorer.limits import MAX_PASTED_LETTERS
+from backprop_explorer.limits import MAX_PASTED_LETTERS, check_batch
 from backprop_explorer.messages import InputError
 from backprop_explorer.teaching.edit.draft import Draft
 from backprop_explorer.teaching.edit.shape import resize
@@ -61,38 +62,63 @@ def _set_target(draft: Draft, s: int, k: int, value: float) -> None:
 
 
 class Paste(Model):
-    """A whole matrix as text. Weights have a row for each unit; inputs and targets, for each
-    sample. Where its size differs, the network or the batch changes to fit."""
+    """A matrix as text. Weights have a row for each unit; inputs and targets, for each sample.
+    Where its size differs, the network or the batch changes to fit."""
 
     action: Literal["paste"]
     what: Literal["weights", "biases", "inputs", "targets"]
     layer: Index = 1
     text: Annotated[str, Field(max_length=MAX_PASTED_LETTERS)]
+    at: Annotated[list[Index], Field(min_length=2, max_length=2)] | None = None
+    """The row and column to fill from, as a spreadsheet does: the other cells stay. Left out, the
+    text is the whole matrix."""
 
     def apply(self, draft: Draft) -> None:
-        matrix, l = np.array(read_matrix(self.text)), self.layer
-        before = draft.sizes, len(draft.X)
         if self.what in ("weights", "biases"):
-            draft.require_layer(l, 1, len(draft.W))
-        if self.what == "weights":
-            if matrix.shape != draft.W[l - 1].shape and matrix.T.shape == draft.W[l - 1].shape:
-                raise InputError("pasted_transposed", rows=len(matrix), columns=matrix.shape[1])
-            resize(draft, l, len(matrix))
-            resize(draft, l - 1, matrix.shape[1])
-            draft.W[l - 1] = matrix
-        elif self.what == "biases":
-            if 1 not in matrix.shape or matrix.size != draft.sizes[l]:
-                raise InputError("bias_count", layer=l, found=matrix.size, units=draft.sizes[l])
-            draft.b[l - 1] = matrix.ravel()
-        else:
-            l = 0 if self.what == "inputs" else len(draft.W)
-            if len(draft.X) == 1 and matrix.shape == (draft.sizes[l], 1):
-                matrix = matrix.T  # one sample, written as a column
-            resize(draft, l, matrix.shape[1])
-            rows = np.arange(len(matrix)).clip(max=len(draft.X) - 1)
-            draft.X, draft.Y = (draft.X[rows], matrix) if l else (matrix, draft.Y[rows])
+            draft.require_layer(self.layer, 1, len(draft.W))
+        before, present = (draft.sizes, len(draft.X)), self._matrix_in(draft)
+        pasted = self._upright(np.array(read_matrix(self.text)), present.shape)
+        row, column = self.at or (0, 0)
+        for index, count in zip((row, column), present.shape, strict=True):
+            if index >= count:
+                raise InputError("no_such_index", ("edit", "at"), found=index, count=count)
+        ends = row + pasted.shape[0], column + pasted.shape[1]
+        self._fit(draft, *(map(max, ends, present.shape) if self.at else ends))
+        self._matrix_in(draft)[row : ends[0], column : ends[1]] = pasted
         if before != (draft.sizes, len(draft.X)):
             draft.notes.append("fitted_to_paste")
+
+    def _matrix_in(self, draft: Draft) -> Array:
+        if self.what in ("inputs", "targets"):
+            return draft.X if self.what == "inputs" else draft.Y
+        l = self.layer - 1
+        return draft.W[l] if self.what == "weights" else draft.b[l][:, None]
+
+    def _upright(self, pasted: Array, shape: tuple[int, ...]) -> Array:
+        """A flat list runs along a matrix that is flat too, however it was written."""
+        rows, columns = pasted.shape
+        is_flipped = (columns, rows) == shape != pasted.shape
+        if self.what != "weights" and 1 in pasted.shape:
+            runs_down = shape[1] == 1 and (shape[0] > 1 or self.what == "biases")
+            return pasted.T if is_flipped or (runs_down and rows == 1) else pasted
+        if is_flipped and self.at in (None, [0, 0]):
+            code = "pasted_transposed" if self.what == "weights" else "pasted_samples_across"
+            raise InputError(code, rows=rows, columns=columns)
+        return pasted
+
+    def _fit(self, draft: Draft, rows: int, columns: int) -> None:
+        l = self.layer
+        if self.what == "weights":
+            resize(draft, l, rows)
+            resize(draft, l - 1, columns)
+        elif self.what == "biases":
+            if (rows, columns) != (draft.sizes[l], 1):
+                raise InputError("bias_count", layer=l, found=rows * columns, units=draft.sizes[l])
+        else:
+            resize(draft, 0 if self.what == "inputs" else len(draft.W), columns)
+            check_batch(draft.sizes, rows)
+            kept = np.arange(rows).clip(max=len(draft.X) - 1)
+            draft.X, draft.Y = draft.X[kept], draft.Y[kept]
 
 
 class AddSample(Model):

@@ -14,7 +14,7 @@ from backprop_explorer.engine.rules import RULES
 from backprop_explorer.engine.trace import Trace, trace
 from backprop_explorer.engine.training import Snapshot, Trainer
 from backprop_explorer.engine.update import Memory, Method
-from backprop_explorer.limits import MAX_MAGNITUDE, check_batch
+from backprop_explorer.limits import MAX_MAGNITUDE, check_batch, count_parameters, step_cost
 from backprop_explorer.messages import InputError
 from backprop_explorer.teaching.experiment.networks import NetworkSpec
 from backprop_explorer.teaching.experiment.sources import DataSpec
@@ -77,6 +77,21 @@ class Experiment(Model):
         """The samples of the next update."""
         return self.data.loaded.train.take(self.batches.at(self.progress.position))
 
+    def changed(self, /, **changes: object) -> Self:
+        """Another network starts afresh, unless a `state` comes with it."""
+        if changes.get("network", self.network) != self.network:
+            changes = {"state": None} | changes
+        return super().changed(**changes)
+
+    @property
+    def step_cost(self) -> float:
+        return step_cost(self.network.sizes, self.batches.size, self.method)
+
+    @property
+    def carried_numbers(self) -> int:
+        """How many numbers its network and state hold, once it has made an update."""
+        return count_parameters(self.network.sizes) * (1 + len(self.method.optimizer.moments))
+
     def traced(self) -> Trace:
         """The next update, exactly as training would make it."""
         X, Y = self.batch.inputs.T, self.batch.targets.T
@@ -88,7 +103,7 @@ class Experiment(Model):
 
     def state_after(self, traced: Trace) -> State:
         position = self.batches.after(self.progress.position)
-        return State.of(position, traced.method.optimizer, traced.memory)
+        return State.of(position, traced.method.optimizer, traced.onward[1])
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:

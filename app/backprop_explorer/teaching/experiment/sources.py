@@ -57,9 +57,14 @@ class NamedData(Model):
     points: Annotated[list[Point], Field(max_length=MAX_DRAWN_POINTS, fail_fast=True)] = []
     """For the set `drawn`: x₁, x₂ and a class of 0 or 1."""
 
-    @cached_property
+    @property
     def loaded(self) -> Dataset:
-        options = builtin.Options(
+        # Not kept here, so that a lesson of many scenes holds only the sets that are in the cache.
+        return builtin.load(self.name, self._options)
+
+    @cached_property
+    def _options(self) -> builtin.Options:
+        return builtin.Options(
             size=self.size,
             noise=self.noise,
             seed=self.seed,
@@ -68,7 +73,6 @@ class NamedData(Model):
             bits=self.bits,
             points=tuple(map(tuple, self.points)),
         )
-        return builtin.load(self.name, options)
 
 
 class TableData(Model):
@@ -99,7 +103,7 @@ class TableData(Model):
             raise InputError("table_damaged") from None
 
     def report(self, lang: str = "en") -> list[str]:
-        return [remark.text(Voice(lang)) for remark in self.encoded.remarks]
+        return [remark.text(Voice.of(lang)) for remark in self.encoded.remarks]
 
     @cached_property
     def encoded(self) -> Encoded:

@@ -220,7 +220,9 @@ def _gradient(pen: Pen, l: int, k: int, p: int) -> Quantity:
 
 def _moment(pen: Pen, l: int, k: int, p: int, i: int) -> str:
     template = list(pen.trace.method.optimizer.moments.values())[i]
-    return _fill(template, pen, g=_gradient(pen, l, k, p), old=Q("old_moment", l, k, p, i))
+    g = _gradient(pen, l, k, p)
+    is_frozen = g.what == "db" and not pen.trace.method.train_biases
+    return _fill(template, pen, g=(lambda: 0) if is_frozen else g, old=Q("old_moment", l, k, p, i))
 
 
 def _move(pen: Pen, l: int, k: int, p: int) -> str:

@@ -10,10 +10,12 @@ from pydantic import Field
 from backprop_explorer.limits import MAX_SCENES
 from backprop_explorer.messages import InputError, Voice, shown
 from backprop_explorer.teaching.experiment import Experiment
+from backprop_explorer.teaching.formats import Version, check_format
 from backprop_explorer.teaching.lessons.figures import Figures
 from backprop_explorer.teaching.presets import preset_experiment
 from backprop_explorer.teaching.training.race import RacePlan
-from backprop_explorer.teaching.validation import Model, parsed_json
+from backprop_explorer.teaching.training.saved import SavedRun
+from backprop_explorer.teaching.validation import Model, parsed_body
 from backprop_explorer.teaching.viewpoint import Viewpoint
 
 FORMAT = "backprop-explorer-lesson"
@@ -44,6 +46,8 @@ class Scene(Model):
     """Hide the numbers of the first step until they are asked for."""
     epochs: Annotated[int, Field(ge=1, le=10**6)] | None = None
     """On the train page: where the run stops."""
+    run: SavedRun | None = None
+    """On the train page: how the experiment got where it is."""
     race: RacePlan | None = None
     tool: Tool | None = None
 
@@ -54,7 +58,7 @@ class Scene(Model):
 
 class LessonFile(Model):
     format: Literal["backprop-explorer-lesson"]
-    version: Literal[1]
+    version: Version
     title: Text
     summary: Text = ""
     scenes: Annotated[list[Scene], Field(min_length=1, max_length=MAX_SCENES, fail_fast=True)]
@@ -73,6 +77,7 @@ class ShownScene:
     until: str | None
     predict: bool
     epochs: int | None
+    run: SavedRun | None
     race: RacePlan | None
     tool: Tool | None
 
@@ -92,13 +97,7 @@ class LessonEntry:
 
 
 def read_lesson(content: bytes) -> LessonFile:
-    given = parsed_json(content)
-    if not isinstance(given, dict) or given.get("format") != FORMAT:
-        raise InputError("not_a_lesson")
-    if given.get("version") != 1:
-        raise InputError(
-            "unknown_version", ("version",), found=shown(given.get("version")), known=1
-        )
+    check_format(given := parsed_body(content), FORMAT, InputError("not_a_lesson"))
     return LessonFile.read(given)
 
 
@@ -107,10 +106,9 @@ def shown_lesson(file: LessonFile, say: Voice) -> Lesson:
     for index, scene in enumerate(file.scenes):
         try:
             experiment = scene.opened()
+            run = scene.run and scene.run.checked(experiment)
         except InputError as error:
-            raise InputError(
-                error.code, ("scenes", index, "experiment", *error.where), **error.values
-            ) from None
+            raise error.inside("scenes", index, "experiment") from None
         words: dict[str, Any] = {
             name: figures.put_in(_in(getattr(scene, name), say), experiment, scene.epochs)
             for name in ("title", "text", "task", "answer")
@@ -119,7 +117,7 @@ def shown_lesson(file: LessonFile, say: Voice) -> Lesson:
             name: getattr(scene, name)
             for name in ("viewpoint", "until", "predict", "epochs", "race", "tool")
         }
-        scenes.append(ShownScene(**words, experiment=experiment, **rest))
+        scenes.append(ShownScene(**words, experiment=experiment, run=run, **rest))
     return Lesson(_in(file.title, say), scenes)
 
 

@@ -57,7 +57,7 @@ class Figures:
         if not self.last_run or self.last_run[0] is not experiment:
             steps, sizes = epochs * experiment.batches.per_epoch, experiment.network.sizes
             scoring = min(steps, 1_000) * pass_cost(sizes, len(experiment.data.loaded.train))
-            self.budget -= steps * pass_cost(sizes, experiment.batches.size) + scoring
+            self.budget -= steps * experiment.step_cost + scoring
             if self.budget < 0:
                 raise InputError("lesson_too_costly")
             request = TrainRequest.read(

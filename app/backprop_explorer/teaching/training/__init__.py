@@ -1,7 +1,7 @@
 """Training, pulled in slices. Slices of any length give the same bits as one long call."""
 
 from dataclasses import dataclass
-from math import ceil
+from math import ceil, log2
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -9,7 +9,13 @@ from pydantic import Field
 from backprop_explorer.effort import spend
 from backprop_explorer.engine.arrays import quietly
 from backprop_explorer.engine.training import Snapshot
-from backprop_explorer.limits import check_evaluation, count_parameters, pass_cost, slice_budget
+from backprop_explorer.limits import (
+    check_evaluation,
+    count_parameters,
+    pass_cost,
+    slice_budget,
+    spend_on_answer,
+)
 from backprop_explorer.messages import InputError, Voice
 from backprop_explorer.teaching.experiment import Experiment, Strength
 from backprop_explorer.teaching.experiment.networks import Layers
@@ -20,10 +26,12 @@ from backprop_explorer.teaching.training.diagnoses import (
     diagnose,
     divergence,
 )
+from backprop_explorer.teaching.training.mending import MOST_STRETCHES, Mend, Stretch, mend_for
 from backprop_explorer.teaching.training.pictures import Pictures, pictures_of
 from backprop_explorer.teaching.training.scores import MOST_WATCHED, Checkup, Score
 
 EARLY_SCORES_PER_DOUBLING, SCORES_PER_DOUBLING = 8, 32
+EARLY_COST_PER_DOUBLING = 16_000
 SCORING_SHARE = 0.05  # of the time, once the first steps are over
 
 
@@ -35,6 +43,8 @@ class TrainRequest(Experiment):
     """Stop at the first entry of the history whose training loss is this low."""
     pictures: Annotated[int, Field(ge=0, le=200)] = 0
     """The side of the decision surface in pixels. 0 leaves pictures and diagnoses out."""
+    stretches: Annotated[list[Stretch], Field(max_length=MOST_STRETCHES)] = []
+    """The run so far, from its start and from each change of settings. They allow a `mend`."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +64,7 @@ class Trained:
     steps_per_epoch: int
     short_slice: int
     divergence: Divergence | None
+    mend: Mend | None
     diagnoses: list[Diagnosis]
     pictures: Pictures | None
 
@@ -66,22 +77,23 @@ class Schedule:
         sizes, data = experiment.network.sizes, experiment.data.loaded
         samples = len(data.train) + len(data.test)
         check_evaluation(sizes, samples)
-        self.step_cost = pass_cost(sizes, experiment.batches.size)
+        self.step_cost = experiment.step_cost
         self.score_cost = 100 + pass_cost(sizes, samples // 2 + min(len(data.train), MOST_WATCHED))
         overhead = 2_500 + self.score_cost + 2 * count_parameters(sizes)
         self.short_slice = ceil(overhead / self.step_cost)
-        steps_a_score = self.score_cost / self.step_cost
-        self.easy_gap = _power_of_two(2 * steps_a_score / SCORING_SHARE)
-        self.least_gap = min(self.easy_gap, _power_of_two(steps_a_score * self.score_cost / 1_000))
+        self.easy_gap = _power_of_two(2 * self.score_cost / self.step_cost / SCORING_SHARE)
+        # The loss falls fastest at first, so even a costly score is due at steps 1, 2, 4, 8 …
+        affordable = _power_of_two(EARLY_COST_PER_DOUBLING / self.score_cost)
+        self.early_per_doubling = min(EARLY_SCORES_PER_DOUBLING, affordable)
 
     def gap_at(self, step: int) -> int:
-        early = min(self.easy_gap, _power_of_two(step / EARLY_SCORES_PER_DOUBLING))
-        return max(self.least_gap, early, _power_of_two(step / SCORES_PER_DOUBLING))
+        early = min(self.easy_gap, _power_of_two(step / self.early_per_doubling))
+        return max(early, _power_of_two(step / SCORES_PER_DOUBLING))
 
     def cost(self, first: int, last: int) -> float:
-        return (last - first) * (
-            self.step_cost + self.score_cost / self.gap_at((first + last) // 2)
-        )
+        doublings = log2((last + 1) / (first + 1))
+        scores = 1 + self.early_per_doubling * doublings + (last - first) / self.gap_at(last)
+        return (last - first) * self.step_cost + scores * self.score_cost
 
 
 def _power_of_two(number: float) -> int:
@@ -107,6 +119,7 @@ def train(request: TrainRequest, say: Voice, budget: float | None = None) -> Tra
         )
 
     spend(min(budget, schedule.cost(start.position.step, last_step)))
+    spend_on_answer(request.carried_numbers)
     now, trainer = Checkup(start, data, method), request.trainer(start)
     history = [now.score] if start.position.step == 0 else []
     has_diverged = is_low = False
@@ -142,6 +155,7 @@ def train(request: TrainRequest, say: Voice, budget: float | None = None) -> Tra
         steps_per_epoch=batches.per_epoch,
         short_slice=schedule.short_slice,
         divergence=divergence(now, say) if has_diverged else None,
+        mend=mend_for(request, request.stretches, [*history, now.score], has_diverged, say),
         diagnoses=diagnose(now, say) if request.pictures else [],
         pictures=pictures_of(now, request.pictures) if request.pictures else None,
     )

@@ -56,7 +56,10 @@ def diagnose(checkup: Checkup, say: Voice) -> list[Diagnosis]:
     *sizes, output = (float(np.abs(dZ).mean()) for dZ in checkup.watched.dZ.values())
     if len(sizes) > 1 and 0 < sizes[0] < FAINT * output:
         faint = [Place(l, []) for l, size in enumerate(sizes, 1) if size < FAINT * output]
-        message = say("diagnosis.vanishing", times=written(output / sizes[0], 0))
+        has_sigmoids = any(g.name == "sigmoid" for g in checkup.network.activations[:-1])
+        cause = "flat" if {"saturated", "dead"} & set(places) else "depth"
+        advice = say(f"diagnosis.vanishing.{'sigmoid' if has_sigmoids else cause}")
+        message = f"{say('diagnosis.vanishing', times=written(output / sizes[0], 0))} {advice}"
         found.append(Diagnosis("vanishing", faint, message))
     return found
 

@@ -76,8 +76,8 @@ def _over(plane: Plane, checkup: Checkup, side: int) -> list[Array]:
     axes = [low + (high - low) * middles for low, high in zip(plane.low, plane.high, strict=True)]
     grid = np.meshgrid(axes[0], *(axis[::-1] for axis in axes[1:]))
     inputs = plane.inputs_at(np.column_stack([axis.ravel() for axis in grid]))
-    parts = [
-        [*(A[:MOST_MAPS] for A in run.A), run.output.A[:127]]
+    parts = [  # copied, since a view would hold on to its whole layer
+        [*(A[:MOST_MAPS].copy() for A in run.A), run.output.A[:127].copy()]
         for _, run in forward_in_parts(checkup.network, inputs)
     ]
     layers = (np.concatenate(layer, 1) for layer in zip(*parts, strict=True))

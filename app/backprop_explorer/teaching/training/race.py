@@ -14,7 +14,13 @@ from backprop_explorer.engine.evaluation import evaluate
 from backprop_explorer.engine.rules import RULES
 from backprop_explorer.engine.training import Snapshot
 from backprop_explorer.engine.update import Memory
-from backprop_explorer.limits import MAX_SLICE_COST, check_race, pass_cost
+from backprop_explorer.limits import (
+    MAX_SLICE_COST,
+    check_race,
+    pass_cost,
+    spend_on_answer,
+    step_cost,
+)
 from backprop_explorer.messages import InputError
 from backprop_explorer.teaching.experiment import Experiment
 from backprop_explorer.teaching.experiment.networks import Recipe
@@ -108,6 +114,7 @@ def race(request: RaceRequest, budget: float = MAX_SLICE_COST) -> Race:
     )
     last = first + int(min(request.epochs - first, max(1, budget / epoch_cost)))
     spend((last - first + every) * epoch_cost)
+    spend_on_answer(request.seeds * sum(variant.carried_numbers for variant in variants))
     due = sorted({*range(first + every - first % every, last + 1, every), last} - {first})
 
     runners, stored = [], []
@@ -160,9 +167,8 @@ def _variant(request: RaceRequest, index: int) -> Experiment:
 def _epoch_cost(variant: Experiment, seeds: int, every: int) -> float:
     sizes, data = variant.network.sizes, variant.data.loaded
     scoring = pass_cost(sizes, len(data.train) + len(data.test), seeds) / 2
-    return (
-        variant.batches.per_epoch * pass_cost(sizes, variant.batches.size, seeds) + scoring / every
-    )
+    step = step_cost(sizes, variant.batches.size, variant.method, seeds)
+    return variant.batches.per_epoch * step + scoring / every
 
 
 def _resumed(variant: Experiment, request: RaceRequest, index: int) -> Snapshot:

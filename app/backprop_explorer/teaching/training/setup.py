@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from backprop_explorer.data.builtin import BUILTINS, Option, Suggestion
-from backprop_explorer.data.dataset import Dataset, Task, spread_rows
+from backprop_explorer.data.dataset import Task, spread_rows
 from backprop_explorer.data.shapes import FEATURES
 from backprop_explorer.engine.evaluation import predict
 from backprop_explorer.limits import check_answer, check_evaluation
@@ -132,11 +132,7 @@ def fit(request: FitRequest) -> Experiment:
     data, old = request.data.loaded, request.experiment
     (inputs, outputs), (output, loss) = data.widths, OUTPUTS[data.task]
     if old is None:
-        suggested = (
-            BUILTINS[request.data.name].suggestion
-            if isinstance(request.data, NamedData)
-            else _for_table(data)
-        )
+        suggested = suggestion_for(request.data)
         network = {
             "sizes": [inputs, *suggested.hidden, outputs],
             "activations": [*[suggested.activation] * len(suggested.hidden), output],
@@ -170,6 +166,9 @@ def prediction(request: PredictRequest) -> Prediction:
     )
 
 
-def _for_table(data: Dataset) -> Suggestion:
+def suggestion_for(source: DataSpec) -> Suggestion:
+    if isinstance(source, NamedData):
+        return BUILTINS[source.name].suggestion
+    data = source.loaded
     width = 8 if sum(data.widths) <= 16 else 32
     return Suggestion((width,), "tanh", "adam", 0.01 if data.widths[0] <= 100 else 0.001, 32)

@@ -12,7 +12,8 @@ export interface Scene extends Context {
   edges: Edge[];
 }
 
-export function sceneOf(moment: Moment, room: Size, digits: number): Scene {
+export function sceneOf(moment: Moment, room: Size): Scene {
+  const { digits } = moment.trace;
   const shown = moment.trace.layers.map((layer) => layer.shown);
   const hasWideLayer = moment.trace.sizes.some((units, l) => units > shown[l]);
   const context = { ...moment, digits, layout: layOut(shown, room, hasWideLayer, digits) };

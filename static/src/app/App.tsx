@@ -1,0 +1,96 @@
+import { useLayoutEffect } from "preact/hooks";
+import { overdue } from "../api/client";
+import { ExplorerOf } from "../features/course/Explorer";
+import { Lessons } from "../features/course/Lessons";
+import { Practice } from "../features/course/Practice";
+import { Presenting } from "../features/course/Presenting";
+import { FileMenu } from "../features/exchange/FileMenu";
+import { upload, useLinks } from "../features/exchange/opening";
+import { ShareDialog } from "../features/exchange/ShareDialog";
+import { sharing } from "../features/exchange/saving";
+import { TableDialog } from "../features/exchange/TableDialog";
+import { CATALOGUES, type Language } from "../model/messages";
+import { loadCatalogue } from "../session/catalogue";
+import { own } from "../session/own";
+import { IconButton } from "../ui/controls";
+import { language, presenting, t } from "../ui/preferences";
+import { PAGES, page } from "../ui/route";
+import { moveOn, notice, waits } from "../ui/status";
+import { Pending, useAnswer } from "../ui/useAnswer";
+
+export function App() {
+  const catalogue = useAnswer(() => loadCatalogue().then(() => true), [language.value]);
+  const link = useLinks();
+  useLayoutEffect(moveOn, [page.value]);
+  return (
+    <>
+      <Header />
+      {!catalogue.answer ? <Pending on={catalogue} /> : link ? <Pending on={link} /> : <Page />}
+      {upload.value && <TableDialog key={upload.value} />}
+      {sharing.value && <ShareDialog />}
+      <Presenting />
+      <Waiting />
+      <Notice />
+    </>
+  );
+}
+
+function Header() {
+  const others = (Object.keys(CATALOGUES) as Language[]).filter((code) => code !== language.value);
+  return (
+    <header class="masthead">
+      <h1>Backprop Explorer</h1>
+      <nav>
+        {PAGES.map((name) => (
+          <a key={name} href={`#${name}`} aria-current={name === page.value && "page"}>
+            {t(`ui.page.${name}`)}
+          </a>
+        ))}
+      </nav>
+      <div class="tools">
+        <button type="button" onClick={() => (sharing.value = "view")}>
+          {t("ui.share")}
+        </button>
+        <FileMenu />
+        <button type="button" class="wide-only" onClick={() => (presenting.value = true)}>
+          {t("ui.present")}
+        </button>
+        {others.map((code) => (
+          <button type="button" key={code} lang={code} onClick={() => (language.value = code)}>
+            {CATALOGUES[code]["ui.language"]}
+          </button>
+        ))}
+      </div>
+    </header>
+  );
+}
+
+function Page() {
+  if (page.value === "lessons") return <Lessons />;
+  return page.value === "practice" ? <Practice /> : <ExplorerOf session={own} />;
+}
+
+function Waiting() {
+  return (
+    <>
+      {waits.value + overdue.value > 0 && (
+        <div class="waiting" role="progressbar" aria-label={t("ui.working")} />
+      )}
+      {overdue.value > 0 && <p class="overdue">{t("ui.train.reconnecting")}</p>}
+    </>
+  );
+}
+
+function Notice() {
+  const shown = notice.value;
+  return (
+    <div role={shown?.isFailure ? "alert" : "status"}>
+      {shown && (
+        <div class="notice">
+          {shown.text}
+          <IconButton icon="close" label={t("ui.close")} onClick={() => (notice.value = null)} />
+        </div>
+      )}
+    </div>
+  );
+}

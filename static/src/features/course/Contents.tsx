@@ -1,0 +1,71 @@
+import type { Schemas } from "../../model/types";
+import { IconButton } from "../../ui/controls";
+import { Icon } from "../../ui/Icon";
+import { language, t } from "../../ui/preferences";
+import type { Asked } from "../../ui/useAnswer";
+import { Failure, useAnswer } from "../../ui/useAnswer";
+import { DraftEditor } from "./DraftEditor";
+import { finished } from "./lesson";
+import { changeShelf, shelf } from "./shelf";
+export function Contents({ course }: { course: Asked<Schemas["LessonEntry"][]> }) {
+  useAnswer(shelf.open, []);
+  const { title = "", scenes = [], received = [] } = shelf.shown.value?.value ?? {};
+  const remove = (id: string) =>
+    changeShelf((present) => ({ received: present.received.filter((one) => one.id !== id) }));
+  return (
+    <main class="contents-page">
+      <section class="card">
+        {received.length > 0 && <h2>{t("ui.lesson.received")}</h2>}
+        {received.length > 0 && (
+          <ol class="course received">
+            {received.map(({ id, file }, i) => (
+              <li key={id}>
+                <LessonLink
+                  id={id}
+                  number={i + 1}
+                  title={inLanguage(file.title)}
+                  summary={t("ui.lesson.scenes", { count: file.scenes.length })}
+                />
+                <IconButton icon="close" label={t("ui.lesson.remove")} onClick={() => remove(id)} />
+              </li>
+            ))}
+          </ol>
+        )}
+        <h2>{t("ui.lesson.course")}</h2>
+        <p class="hint">{t("ui.lesson.course.about")}</p>
+        <Failure of={course} />
+        <ol class="course">
+          {course.answer?.map((entry, i) => (
+            <li key={entry.id}>
+              <LessonLink {...entry} number={i + 1} />
+            </li>
+          ))}
+        </ol>
+      </section>
+      <DraftEditor title={title} scenes={scenes} />
+    </main>
+  );
+}
+
+const inLanguage = (text: string | Record<string, string>) =>
+  typeof text === "string" ? text : (text[language.value] ?? Object.values(text)[0]);
+
+function LessonLink({
+  id,
+  number,
+  title,
+  summary,
+}: {
+  id: string;
+  number: number;
+  title: string;
+  summary: string;
+}) {
+  return (
+    <a href={`#lessons/${id}/1`}>
+      <span class="count">{finished.value.includes(id) ? <Icon name="check" /> : number}</span>
+      <b>{title}</b>
+      <span class="hint">{summary}</span>
+    </a>
+  );
+}

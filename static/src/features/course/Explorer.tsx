@@ -1,0 +1,32 @@
+/** A session's page: the stepper, the comparison or training, once its work has been opened. */
+
+import { InSession, useSession } from "../../session/context";
+import type { Session } from "../../session/session";
+import { language } from "../../ui/preferences";
+import { Pending, useAnswer } from "../../ui/useAnswer";
+import { Compare } from "../compare/Compare";
+import { GradientCheck, isChecking } from "../stepper/GradientCheck";
+import { Stepper } from "../stepper/Stepper";
+import { Train } from "../train/Train";
+
+export const ExplorerOf = ({ session }: { session: Session }) => (
+  <InSession session={session}>
+    <OpenedPage />
+  </InSession>
+);
+
+function OpenedPage() {
+  const { page, stepper, player, training } = useSession();
+  const part = page.value === "train" ? training : stepper;
+  const opening = useAnswer(part.open, [part, language.value]);
+  if (page.value === "train") return training.setup.value ? <Train /> : <Pending on={opening} />;
+  const [moment, work] = [player.moment.value, stepper.work.value];
+  if (!moment || !work) return <Pending on={opening} />;
+  const View = page.value === "step" ? Stepper : Compare;
+  return (
+    <>
+      <View moment={moment} work={work} />
+      {isChecking.value && <GradientCheck experiment={work.experiment} moment={moment} />}
+    </>
+  );
+}

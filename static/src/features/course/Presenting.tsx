@@ -1,0 +1,42 @@
+import { useEffect } from "preact/hooks";
+import { inView } from "../../session/context";
+import { Toggle } from "../../ui/controls";
+import { presenting, t } from "../../ui/preferences";
+
+const stop = () => (presenting.value = false);
+
+/** Full screen, with large type. Where a browser refuses full screen, the rest still applies. */
+export function Presenting() {
+  const [isOn, session] = [presenting.value, inView.value];
+  useEffect(() => {
+    if (!isOn) return;
+    const [root, listening] = [document.documentElement, new AbortController()];
+    root.classList.add("presenting");
+    root.requestFullscreen?.().catch(() => {});
+    document.addEventListener(
+      "fullscreenchange",
+      () => document.fullscreenElement || stop(),
+      listening,
+    );
+    return () => {
+      listening.abort();
+      root.classList.remove("presenting");
+      if (document.fullscreenElement) document.exitFullscreen();
+    };
+  }, [isOn]);
+  if (!isOn) return null;
+  return (
+    <div class="presenter">
+      {session?.page.value === "step" && (
+        <Toggle
+          label={t("ui.predict")}
+          value={session.player.predicting.value}
+          onChange={(on) => (session.player.predicting.value = on)}
+        />
+      )}
+      <button type="button" class="link" onClick={stop}>
+        {t("ui.present.stop")}
+      </button>
+    </div>
+  );
+}

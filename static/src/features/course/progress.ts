@@ -1,0 +1,78 @@
+/** The learner's answers to each problem, and what is solved. All tabs add to the same record. */
+
+import { signal } from "@preact/signals";
+import { api } from "../../api/client";
+import { parse } from "../../model/quantity";
+import type { Experiment, Opened, Schemas } from "../../model/types";
+import { language, recalled, shared } from "../../ui/preferences";
+
+type Answers = Record<string, string>;
+
+interface Progress {
+  /** The problem that was last worked on. */
+  seed: number;
+  answers: Record<number, Answers>;
+  solved: number[];
+}
+
+/** Version 1 kept only the answers to each kind's last problem. */
+const earlier = Object.entries(
+  recalled<Record<string, Omit<Progress, "answers"> & { answers: Answers }>>("practice") ?? {},
+).map(([kind, old]) => [kind, { ...old, answers: { [old.seed]: old.answers } }]);
+
+const progress = shared<Record<string, Progress>>("problems", Object.fromEntries(earlier));
+
+const NONE: Progress = { seed: 1, answers: {}, solved: [] };
+
+export const progressIn = (kind: string) => progress.value[kind] ?? NONE;
+
+export const answersTo = ({ kind, seed }: Schemas["Problem"]) =>
+  progressIn(kind).answers[seed] ?? {};
+
+function note(
+  { kind, seed }: Schemas["Problem"],
+  change: (present: Progress) => Partial<Progress>,
+) {
+  progress.update(({ [kind]: present = NONE, ...others }) => ({
+    ...others,
+    [kind]: { ...present, seed, ...change(present) },
+  }));
+}
+
+export const answer = (problem: Schemas["Problem"], label: string, text: string) =>
+  note(problem, ({ answers }) => ({
+    answers: { ...answers, [problem.seed]: { ...answers[problem.seed], [label]: text } },
+  }));
+
+/** Each mark comes with the text that it was given for. */
+export type Marks = Record<string, Schemas["Mark"] & { text: string }>;
+
+export async function check(problem: Schemas["Problem"]): Promise<Marks> {
+  const [{ kind, seed }, answers] = [problem, answersTo(problem)];
+  const { marks, score, total } = await api.mark(language.value, { kind, seed, answers });
+  if (score === total) note(problem, ({ solved }) => ({ solved: [...new Set([...solved, seed])] }));
+  return Object.fromEntries(
+    marks.map((mark) => [mark.label, { ...mark, text: answers[mark.label] ?? "" }]),
+  );
+}
+
+export const solutionIsOpen = signal(false);
+
+/** Where the worked solution finds a blank, or else its start. */
+export function solutionAt(
+  { experiment, kind }: Schemas["Problem"],
+  blank?: Schemas["Blank"],
+): Opened {
+  const isShapes = kind === "shapes";
+  const sample = blank?.quantity.startsWith("dz:") ? parse(blank.quantity).column : 0;
+  return {
+    experiment: experiment as Experiment,
+    viewpoint: {
+      step: blank?.step,
+      view: isShapes ? "matrices" : "diagram",
+      by: isShapes ? "layer" : "unit",
+      sample,
+      quantity: isShapes ? null : blank?.quantity,
+    },
+  };
+}

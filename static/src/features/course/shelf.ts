@@ -1,0 +1,109 @@
+/** The teacher's own lesson, and the lessons that were received. All tabs share them. */
+
+import { api, Refusal } from "../../api/client";
+import { keepTablesIn } from "../../api/tables";
+import { isEqual } from "../../model/equality";
+import { reverted } from "../../model/merging";
+import type { Lesson, LessonScene, Opened } from "../../model/types";
+import { own } from "../../session/own";
+import type { Session } from "../../session/session";
+import { newId } from "../../session/store";
+import { language, t } from "../../ui/preferences";
+import { navigate } from "../../ui/route";
+import { tell } from "../../ui/status";
+import { downloadJson, fileText, fitting, forALink, VERSION } from "../exchange/saving";
+
+const FORMAT = "backprop-explorer-lesson";
+
+export type DraftScene = Opened &
+  Pick<LessonScene, "title" | "text" | "task" | "answer" | "predict"> & { id: string };
+
+interface Shelf {
+  title: string;
+  scenes: DraftScene[];
+  received: { id: string; file: { title: string | Record<string, string>; scenes: unknown[] } }[];
+}
+
+export const shelf = own.history.part<Shelf, null>({
+  name: "shelf",
+  first: async () => ({ title: "", scenes: [], received: [] }),
+  ask: async (value) => ({ value, answer: null }),
+  reveal: () => navigate("lessons"),
+  reverted: (before, after, present) => ({
+    title: present.title === after.title ? before.title : present.title,
+    scenes: reverted(before.scenes, after.scenes, present.scenes),
+    received: reverted(before.received, after.received, present.received),
+  }),
+});
+
+export const isOnTheShelf = (name = "") => name === "mine" || name.startsWith("received");
+
+export const changeShelf = (change: (present: Shelf) => Partial<Shelf>, typing?: string) =>
+  shelf.change((present) => ({ ...present, ...change(present) }), { typing });
+
+async function stored(): Promise<Shelf> {
+  await shelf.open();
+  return shelf.shown.peek()?.value as Shelf;
+}
+
+async function addScenes(added: Omit<DraftScene, "id">[], title = "") {
+  await changeShelf((present) => ({
+    title: present.title || title,
+    scenes: [...present.scenes, ...added.map((scene) => ({ ...scene, id: newId() }))],
+  }));
+  tell(t("ui.draft.added", { count: (await stored()).scenes.length }));
+}
+
+export function collectScene({ snapshot, page, player }: Session) {
+  const { viewpoint, ...opened } = snapshot() as Opened;
+  const { answer_hidden: predict = false, ...rest } = viewpoint;
+  const title =
+    page.value === "step"
+      ? (player.moment.value?.step.title ?? "")
+      : t(opened.race ? "ui.race" : `ui.page.${page.value}`);
+  return addScenes([
+    { ...opened, viewpoint: rest, title, text: "", task: "", answer: "", predict },
+  ]);
+}
+
+export const copyIntoDraft = ({ scenes, title }: Lesson) => addScenes(scenes, title);
+
+async function draft() {
+  const { title, scenes } = await stored();
+  return { title: title || t("ui.draft"), scenes: scenes.map(({ id: _, ...scene }) => scene) };
+}
+
+export async function draftFragment() {
+  const { title, scenes } = await draft();
+  return fitting(await fileText(FORMAT, { title, scenes: scenes.map(forALink) }));
+}
+
+export const saveDraft = async () =>
+  downloadJson("lesson.json", await fileText(FORMAT, await draft()));
+
+/** The lesson at `#lessons/<name>`: the course's, the teacher's own or a received one. */
+export async function lessonNamed(name: string): Promise<Lesson> {
+  if (!isOnTheShelf(name)) return api.lesson(language.value, name);
+  const file =
+    name === "mine"
+      ? { format: FORMAT, version: VERSION, ...(await draft()) }
+      : (await stored()).received.find(({ id }) => id === name)?.file;
+  if (!file?.scenes.length) throw new Refusal(t("ui.lesson.elsewhere"), "unknown_lesson");
+  return api.openLesson(language.value, file);
+}
+
+/** From a file or a link. It is checked before it is kept. */
+export async function receiveLesson(text: string) {
+  let file: Shelf["received"][number]["file"];
+  try {
+    file = JSON.parse(text);
+  } catch {
+    throw new Refusal(t("ui.lesson.damaged"), "not_json");
+  }
+  await api.openLesson(language.value, file);
+  await keepTablesIn(text);
+  const known = (await stored()).received.find((lesson) => isEqual(lesson.file, file));
+  const id = known?.id ?? `received-${newId()}`;
+  if (!known) await changeShelf(({ received }) => ({ received: [...received, { id, file }] }));
+  navigate("lessons", id, 1);
+}

@@ -1,0 +1,92 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useMemo } from "preact/hooks";
+import { clamp } from "../../model/maths";
+import type { Moment } from "../../model/moment";
+import { edgeLabels, type Scene, sceneOf } from "../../model/scene";
+import { usePlayer } from "../../session/context";
+import { pointed } from "../../ui/pointing";
+import { presenting, t } from "../../ui/preferences";
+import { useSize } from "../../ui/useSize";
+import { Columns } from "./Columns";
+import { Edges, Traffic } from "./Edges";
+import { PillMark } from "./Numbers";
+import { Units } from "./Units";
+
+interface Props {
+  moment: Moment;
+  zoom?: number;
+  onPaths?: Set<string> | null;
+  onWindow?(l: number, first: number): void;
+  children?: ComponentChildren;
+}
+
+/** Zooming lays the picture out in more room, so that more of its numbers fit. */
+export function Diagram({ moment, zoom = 1, onPaths = null, onWindow, children }: Props) {
+  const [frame, size] = useSize<HTMLDivElement>();
+  // For a lecture hall it is laid out in less room, and then enlarged.
+  const scale =
+    presenting.value && size ? clamp(Math.min(size.width / 720, size.height / 440), 1, 2) : 1;
+  const scene = useMemo(
+    () =>
+      size &&
+      sceneOf(moment, { width: (size.width * zoom) / scale, height: (size.height * zoom) / scale }),
+    [moment, size, zoom, scale],
+  );
+  const overflows =
+    scene &&
+    size &&
+    (scale * scene.layout.width > size.width + 1 || scale * scene.layout.height > size.height + 1);
+
+  useEffect(() => {
+    const subject = scene?.units.find((unit) => unit.role === "subject");
+    if (!subject || !scene || !size) return;
+    const behind =
+      scene.edges.some((edge) => edge.active) && scene.step.kind !== "gather"
+        ? scene.layout.gap / 2
+        : 0;
+    frame.current?.scrollTo({
+      left: scale * (subject.x - behind) - size.width / 2,
+      top: scale * subject.y - size.height / 2,
+    });
+  }, [moment.step.id, zoom]);
+
+  return (
+    <div class={`diagram ${overflows ? "scrolls" : ""}`} ref={frame}>
+      {scene && <Picture scale={scale} scene={scene} onPaths={onPaths} onWindow={onWindow} />}
+      {children}
+    </div>
+  );
+}
+
+export function Picture({
+  scene,
+  scale = 1,
+  onPaths = null,
+  onWindow,
+}: { scene: Scene; scale?: number } & Pick<Props, "onPaths" | "onWindow">) {
+  return (
+    <svg
+      viewBox={`0 0 ${scene.layout.width} ${scene.layout.height}`}
+      width={scale * scene.layout.width}
+      height={scale * scene.layout.height}
+      aria-label={t("ui.view.diagram")}
+    >
+      <Edges scene={scene} onPaths={onPaths} />
+      {!onPaths && !scene.isVeiled && <Traffic scene={scene} />}
+      <Columns scene={scene} onWindow={onWindow} />
+      <Units scene={scene} />
+      <EdgeLabels scene={scene} />
+    </svg>
+  );
+}
+
+function EdgeLabels({ scene }: { scene: Scene }) {
+  const pills = edgeLabels(scene, [usePlayer().trail.value.at(-1), pointed.value]);
+  return (
+    <g>
+      {pills.map((pill) => (
+        <PillMark key={pill.id} pill={pill} depth={scene.depth} />
+      ))}
+    </g>
+  );
+}

@@ -1,0 +1,73 @@
+import type { Key } from "../../model/messages";
+import type { Run } from "../../model/run";
+import type { Opened, Trained } from "../../model/types";
+import { inView } from "../../session/context";
+import type { Session } from "../../session/session";
+import { Menu } from "../../ui/controls";
+import { FilePicker } from "../../ui/FilePicker";
+import { t } from "../../ui/preferences";
+import { attempt, complain } from "../../ui/status";
+import { collectScene } from "../course/shelf";
+import { openFile } from "./opening";
+import { savePng, saveSvg } from "./picture";
+import { exportHistory, exportPass, exportTraining, saveFile } from "./saving";
+
+const fold = () => document.querySelector(".masthead details")?.removeAttribute("open");
+
+function Item({ name, act }: { name: Key; act(): Promise<unknown> }) {
+  return (
+    <button
+      type="button"
+      onClick={() => {
+        fold();
+        attempt(act());
+      }}
+    >
+      {t(name)}
+    </button>
+  );
+}
+
+export function FileMenu() {
+  return (
+    <Menu label={t("ui.file")}>
+      <div class="items">
+        <FilePicker
+          label={t("ui.file.open")}
+          onFile={(file) => {
+            fold();
+            openFile(file).catch(complain);
+          }}
+        />
+        {inView.value && <Exports session={inView.value} />}
+      </div>
+    </Menu>
+  );
+}
+
+function Exports({ session }: { session: Session }) {
+  const { page, stepper, training, player } = session;
+  const isTraining = page.value === "train";
+  if (isTraining ? !training.setup.value || training.isBlank.value : !stepper.work.value)
+    return null;
+  const opened = () => session.snapshot() as Opened;
+  const ofRun = () => [training.run.peek() as Run, training.trained.peek() as Trained] as const;
+  const script = (library: string) => () =>
+    isTraining ? exportTraining(...ofRun(), library) : exportPass(opened(), library);
+  return (
+    <>
+      <Item name="ui.file.save" act={() => saveFile(opened())} />
+      <Item name="ui.draft.add" act={() => collectScene(session)} />
+      <h3>{t(isTraining ? "ui.export.of_next_step" : "ui.export.of_pass")}</h3>
+      <Item name="ui.export.html" act={() => exportPass(opened(), "html")} />
+      {!isTraining && <Item name="ui.export.svg" act={() => saveSvg(player)} />}
+      {!isTraining && <Item name="ui.export.png" act={() => savePng(player)} />}
+      <Item name="ui.export.latex" act={() => exportPass(opened(), "latex")} />
+      <Item name="ui.export.markdown" act={() => exportPass(opened(), "markdown")} />
+      {isTraining && <h3>{t("ui.export.of_run")}</h3>}
+      {isTraining && <Item name="ui.export.history" act={() => exportHistory(...ofRun())} />}
+      <Item name="ui.export.numpy" act={script("numpy")} />
+      <Item name="ui.export.torch" act={script("torch")} />
+    </>
+  );
+}

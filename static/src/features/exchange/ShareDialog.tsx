@@ -1,0 +1,135 @@
+import { useEffect, useState } from "preact/hooks";
+import { encode } from "uqr";
+import { cellPath } from "../../model/heat";
+import { isLoopback } from "../../model/link";
+import type { Key } from "../../model/messages";
+import { inView } from "../../session/context";
+import { Note, Toggle } from "../../ui/controls";
+import { Dialog } from "../../ui/Dialog";
+import { t } from "../../ui/preferences";
+import { HIDEABLE, page, place } from "../../ui/route";
+import { attempt, complain } from "../../ui/status";
+import { solutionIsOpen } from "../course/progress";
+import { draftFragment, isOnTheShelf, saveDraft } from "../course/shelf";
+import { experimentFragment, saveFile, sharing } from "./saving";
+
+const QR_CAPACITY = 2953;
+
+interface Shared {
+  about: Key;
+  fragment(): Promise<string | null>;
+  save?: { name: Key; act(): Promise<unknown> };
+}
+
+/** A problem, and a page with no experiment on it, are shared by their address. */
+function sharedNow(): Shared {
+  if (sharing.value === "lesson") {
+    const save = { name: "ui.draft.save", act: saveDraft } as const;
+    return { about: "ui.draft.share.about", fragment: draftFragment, save };
+  }
+  const isAtAProblem = page.value === "practice" && !solutionIsOpen.value;
+  const opened = !isAtAProblem && inView.value?.snapshot();
+  if (opened) {
+    const save = { name: "ui.file.save", act: () => saveFile(opened) } as const;
+    return { about: "ui.share.about", fragment: () => experimentFragment(opened), save };
+  }
+  const isOnlyHere = page.value === "lessons" && isOnTheShelf(place.value[0]);
+  const fragment = `#${[page.value, ...(isOnlyHere ? [] : place.value)].join("/")}`;
+  return { about: "ui.share.about.page", fragment: async () => fragment };
+}
+
+export function ShareDialog() {
+  const [{ about, save, ...shared }] = useState(sharedNow);
+  const [fragment, setFragment] = useState<string | null | undefined>();
+  const [hidden, setHidden] = useState<string[]>(["header"]);
+  useEffect(() => void shared.fragment().then(setFragment, complain), []);
+  const address = location.origin + location.pathname;
+  const frame = `<iframe src="${address}?embed=${hidden.join(",")}${fragment}" title="Backprop Explorer" width="100%" height="640"></iframe>`;
+  const toggle = (part: string) => (on: boolean) =>
+    setHidden(HIDEABLE.filter((other) => (other === part ? on : hidden.includes(other))));
+  return (
+    <Dialog title={t("ui.share")} onClose={() => (sharing.value = null)}>
+      {fragment === null && <Note icon="alert">{t("ui.share.too_large")}</Note>}
+      {fragment && isLoopback(location.hostname) && (
+        <Note icon="alert">
+          {t("ui.share.loopback")} <code>backprop-explorer --host 0.0.0.0</code>
+        </Note>
+      )}
+      {fragment && (
+        <div class="share">
+          <div>
+            <p class="sentence">{t(about)}</p>
+            <Copyable label={t("ui.share.link")} text={address + fragment} />
+            <Copyable label={t("ui.share.embed")} text={frame} />
+            <fieldset class="controls" aria-label={t("ui.share.hide")}>
+              <span class="caption">{t("ui.share.hide")}</span>
+              {HIDEABLE.map((part) => (
+                <Toggle
+                  key={part}
+                  label={t(`ui.share.hide.${part}`)}
+                  value={hidden.includes(part)}
+                  onChange={toggle(part)}
+                />
+              ))}
+            </fieldset>
+          </div>
+          {(address + fragment).length <= QR_CAPACITY ? (
+            <QrCode text={address + fragment} />
+          ) : (
+            <p class="hint">{t("ui.share.no_qr")}</p>
+          )}
+        </div>
+      )}
+      {save && (
+        <div class="controls">
+          <button
+            type="button"
+            class={fragment === null ? "primary" : ""}
+            onClick={() => attempt(save.act())}
+          >
+            {t(save.name)}
+          </button>
+        </div>
+      )}
+    </Dialog>
+  );
+}
+
+function Copyable({ label, text }: { label: string; text: string }) {
+  const [copied, setCopied] = useState("");
+  function copy({ currentTarget }: MouseEvent) {
+    (currentTarget as Element).parentElement?.querySelector("input")?.select();
+    // The newer clipboard API needs HTTPS, which a classroom's address does not have.
+    if (document.execCommand("copy")) setCopied(text);
+  }
+  return (
+    <div class="field">
+      <span>{label}</span>
+      <div class="copyable entry">
+        <input
+          readOnly
+          aria-label={label}
+          value={text}
+          onFocus={({ currentTarget }) => currentTarget.select()}
+        />
+        <button type="button" onClick={copy}>
+          {t(copied === text ? "ui.share.copied" : "ui.share.copy")}
+        </button>
+      </div>
+    </div>
+  );
+}
+
+function QrCode({ text }: { text: string }) {
+  const { data, size } = encode(text, { ecc: "L", border: 4 });
+  return (
+    <svg class="qr" viewBox={`0 0 ${size} ${size}`} role="img" aria-label={t("ui.share.qr")}>
+      <path
+        d={data
+          .flat()
+          .map((isDark, i) => (isDark ? cellPath(i, size) : ""))
+          .join("")}
+      />
+    </svg>
+  );
+}

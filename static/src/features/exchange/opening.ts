@@ -1,0 +1,77 @@
+/** What comes in: links, experiment files and tables. What is damaged leaves the work alone. */
+
+import { signal } from "@preact/signals";
+import { useEffect, useState } from "preact/hooks";
+import { api, Refusal, Unreachable } from "../../api/client";
+import { keepTablesIn, tableOf } from "../../api/tables";
+import { fileIn, LINK_PREFIX } from "../../model/link";
+import type { Schemas } from "../../model/types";
+import { own } from "../../session/own";
+import { language, t } from "../../ui/preferences";
+import { place, settleAt } from "../../ui/route";
+import { attempt, complain } from "../../ui/status";
+import type { Asked } from "../../ui/useAnswer";
+import { useAnswer } from "../../ui/useAnswer";
+import { receiveLesson } from "../course/shelf";
+
+/** The table being chosen, and how it was read last time, if it is in use. */
+export const upload = signal<{ file?: Blob; known?: Schemas["TableData"] } | null>(null);
+
+export async function chooseTable(known: Schemas["TableData"] | null) {
+  upload.value = known ? { file: await tableOf(known.table), known } : {};
+}
+
+async function openExperiment(file: Blob) {
+  const text = await file.text();
+  if (/"format":\s*"backprop-explorer-lesson"/.test(text)) return receiveLesson(text);
+  const opened = await api.open(language.value, file);
+  await keepTablesIn(text);
+  await own.open(opened);
+  if (opened.race) own.training.race.start(false);
+}
+
+export async function openFile(file: File) {
+  // A copy, since the file on disk may change while the browser keeps it.
+  const content = new Blob([await file.arrayBuffer()]);
+  if (file.name.endsWith(".json") || /^\s*\{/.test(await content.slice(0, 100).text()))
+    await attempt(openExperiment(content));
+  else upload.value = { file: content };
+}
+
+export function acceptDroppedFiles() {
+  addEventListener(
+    "dragover",
+    (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
+  );
+  addEventListener("drop", (event) => {
+    const [file] = event.dataTransfer?.files ?? [];
+    if (!file) return;
+    event.preventDefault();
+    openFile(file).catch(complain);
+  });
+}
+
+const linkInAddress = () => (location.hash.startsWith(LINK_PREFIX) ? location.hash : null);
+
+/** Opens each link that arrives, and gives the wait for it. A link stays in the address until it
+ * has opened, so that neither a cut nor a reload can lose it. */
+export function useLinks(): Asked<unknown> | null {
+  const [fragment, setFragment] = useState(linkInAddress);
+  useEffect(() => addEventListener("hashchange", () => setFragment(linkInAddress())), []);
+
+  async function follow(link: string) {
+    try {
+      const file = await fileIn(link);
+      if (!file) throw new Refusal(t("ui.link.damaged"), "damaged_link");
+      await openExperiment(file);
+    } catch (error) {
+      if (error instanceof Unreachable) throw error;
+      complain(error);
+      if (linkInAddress()) settleAt(...place.value);
+    }
+    setFragment(null);
+  }
+
+  const following = useAnswer(fragment ? () => follow(fragment) : null, [fragment]);
+  return fragment ? following : null;
+}

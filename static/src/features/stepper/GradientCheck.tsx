@@ -1,0 +1,77 @@
+import { signal } from "@preact/signals";
+import { api } from "../../api/client";
+import { written } from "../../model/format";
+import type { Moment } from "../../model/moment";
+import type { Experiment } from "../../model/types";
+import { usePlayer } from "../../session/context";
+import { Note } from "../../ui/controls";
+import { Dialog } from "../../ui/Dialog";
+import { quantityName } from "../../ui/names";
+import { language, t } from "../../ui/preferences";
+import { useAnswer } from "../../ui/useAnswer";
+
+const MOST_ROWS = 250;
+
+export const isChecking = signal(false);
+
+export function GradientCheck({ experiment, moment }: { experiment: Experiment; moment: Moment }) {
+  const [{ depth, trace }, { inspect }] = [moment, usePlayer()];
+  const asked = useAnswer(() => api.check(language.value, experiment), [experiment]);
+  const report = asked.isStale ? null : asked.answer;
+  const close = () => (isChecking.value = false);
+  const checks =
+    report?.checks.toSorted(
+      (a, b) => Number(a.verdict === "agrees") - Number(b.verdict === "agrees"),
+    ) ?? [];
+  return (
+    <Dialog title={t("ui.check")} onClose={close}>
+      <p class="sentence">{t("ui.check.about")}</p>
+      <p role="status">
+        <b>{report?.message ?? asked.failure ?? t("ui.working")}</b>
+      </p>
+      {[...new Map(checks.map((check) => [check.message, check.verdict]))].map(
+        ([message, verdict]) => (
+          <Note key={message} icon={verdict === "agrees" ? "check" : "alert"}>
+            {message}
+          </Note>
+        ),
+      )}
+      <div class="table">
+        <table>
+          <thead>
+            <tr>
+              <th>{t("ui.check.parameter")}</th>
+              <th>{t("ui.check.rule")}</th>
+              <th>{t("ui.check.difference")}</th>
+              <th>{t("ui.check.verdict")}</th>
+            </tr>
+          </thead>
+          <tbody>
+            {checks.slice(0, MOST_ROWS).map(({ quantity, value, finite_difference, verdict }) => (
+              <tr key={quantity}>
+                <th>
+                  <button
+                    type="button"
+                    class="link"
+                    onClick={() => {
+                      close();
+                      inspect([quantity]);
+                    }}
+                  >
+                    {quantityName(quantity.replace("dw", "weights").replace("db", "biases"), depth)}
+                  </button>
+                </th>
+                <td>{written(value, trace.digits, 6)}</td>
+                <td>{written(finite_difference, trace.digits, 6)}</td>
+                <td>{t(`verdict.${verdict}`)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {checks.length > MOST_ROWS && (
+        <p class="hint">{t("ui.check.more", { count: checks.length - MOST_ROWS })}</p>
+      )}
+    </Dialog>
+  );
+}

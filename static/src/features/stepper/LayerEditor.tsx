@@ -1,0 +1,187 @@
+import { useState } from "preact/hooks";
+import { gridOf } from "../../model/matrix";
+import type { Moment } from "../../model/moment";
+import { idOf, numberAt } from "../../model/quantity";
+import { recipeOf } from "../../model/run";
+import type { Activation, Edit, Experiment, Schemas } from "../../model/types";
+import { choices } from "../../session/catalogue";
+import { useSession } from "../../session/context";
+import { IconButton, Select } from "../../ui/controls";
+import { Entry, wholeNumber } from "../../ui/Entry";
+import { t } from "../../ui/preferences";
+import { complain, describe } from "../../ui/status";
+import { ValueEntry } from "./ValueEntry";
+
+/** One layer's size, activation and numbers. Layer 0 holds the data. */
+export function LayerEditor({ moment, l }: { moment: Moment; l: number }) {
+  const [{ trace, depth }, { edit }] = [moment, useSession().stepper];
+  const change = (wanted: Parameters<typeof edit>[0]) => edit(wanted).catch(complain);
+  const grown =
+    (by: number) =>
+    (present: Experiment): Edit => ({
+      action: "resize",
+      layer: l,
+      units: Math.max(1, recipeOf(present).sizes[l] + by),
+    });
+  const activations = choices.value?.[l === depth ? "activations" : "hidden_activations"] ?? [];
+  const sizeLabel = t(l ? "ui.edit.units" : "ui.edit.inputs");
+  return (
+    <>
+      <div class="controls">
+        <div class="field">
+          <span>{sizeLabel}</span>
+          <div class="counter">
+            <IconButton
+              repeats
+              icon="minus"
+              label={t("ui.edit.fewer")}
+              disabled={trace.sizes[l] === 1}
+              onClick={() => change(grown(-1))}
+            />
+            <Entry
+              label={sizeLabel}
+              text={`${trace.sizes[l]}`}
+              submit={async (text) =>
+                edit({ action: "resize", layer: l, units: wholeNumber(text, 1) })
+              }
+            />
+            <IconButton
+              repeats
+              icon="plus"
+              label={t("ui.edit.more")}
+              onClick={() => change(grown(1))}
+            />
+          </div>
+        </div>
+        {l > 0 && (
+          <Select
+            label={t("ui.edit.activation")}
+            value={trace.layers[l].activation as Activation}
+            options={activations.map((name) => [name, t(`activation.${name}`)])}
+            onChange={(name) => change({ action: "activation", layer: l, name })}
+          />
+        )}
+      </div>
+      <div class="grids">
+        {l === 0 && <Grid moment={moment} l={0} what="inputs" />}
+        {l > 0 && <Grid moment={moment} l={l} what="weights" />}
+        {l > 0 && <Grid moment={moment} l={l} what="biases" />}
+        {(l === 0 || l === depth) && <Grid moment={moment} l={depth} what="targets" />}
+      </div>
+      <div class="controls">
+        {l === 0 && (
+          <button type="button" data-repeats onClick={() => change({ action: "add_sample" })}>
+            {t("ui.edit.add_sample")}
+          </button>
+        )}
+        {l === 0 && trace.samples > 1 && (
+          <button
+            type="button"
+            onClick={() => change({ action: "remove_sample", sample: trace.sample })}
+          >
+            {t("ui.edit.remove_sample", { sample: trace.sample + 1 })}
+          </button>
+        )}
+        <button
+          type="button"
+          onClick={() => change({ action: "add_layer", layer: Math.min(l + 1, depth) })}
+        >
+          {t(l === depth ? "ui.edit.add_before" : "ui.edit.add_after")}
+        </button>
+        {l > 0 && l < depth && (
+          <button type="button" onClick={() => change({ action: "remove_layer", layer: l })}>
+            {t("ui.edit.remove_layer")}
+          </button>
+        )}
+      </div>
+    </>
+  );
+}
+
+type What = Schemas["Paste"]["what"];
+
+/** Data has a row for each sample here, as in the tables that it is pasted from. */
+function Grid({ moment: { trace, depth }, l, what }: { moment: Moment; l: number; what: What }) {
+  const [isPasting, setPasting] = useState(false);
+  const isData = what === "inputs" || what === "targets";
+  const { rows, columns, at } = gridOf(trace, {
+    what: what === "inputs" ? "a" : what,
+    layer: l,
+    transposed: isData,
+  });
+  return (
+    <section class="grid">
+      <h3>
+        {t(`ui.edit.${what}.grid`)}
+        <button
+          type="button"
+          class="link"
+          aria-expanded={isPasting}
+          aria-label={`${t("ui.edit.paste")}: ${t(`ui.edit.${what}.grid`)}`}
+          onClick={() => setPasting(!isPasting)}
+        >
+          {t("ui.edit.paste")}
+        </button>
+      </h3>
+      {isPasting && <PasteBox l={l} what={what} onDone={() => setPasting(false)} />}
+      <div class="cells" style={{ gridTemplateColumns: `auto repeat(${columns.length}, 5.4em)` }}>
+        <span />
+        {columns.map((column) => (
+          <small key={column}>
+            {what === "biases"
+              ? "b"
+              : what === "weights"
+                ? t("ui.edit.from", { unit: column + 1 })
+                : `${what === "inputs" ? "x" : "y"}${column + 1}`}
+          </small>
+        ))}
+        {rows.flatMap((row) => [
+          <small key={row}>
+            {isData
+              ? t("ui.sample_number", { sample: row + 1 })
+              : t("ui.edit.to", { unit: row + 1 })}
+          </small>,
+          ...columns.map((column) => {
+            const id = idOf(trace, at(row, column));
+            return (
+              <ValueEntry key={id} id={id} value={numberAt(trace, at(row, column))} depth={depth} />
+            );
+          }),
+        ])}
+      </div>
+    </section>
+  );
+}
+
+function PasteBox({ l, what, onDone }: { l: number; what: What; onDone(): void }) {
+  const { edit } = useSession().stepper;
+  const [text, setText] = useState("");
+  const [problem, setProblem] = useState("");
+  const use = () =>
+    edit({ action: "paste", what, layer: l, text }).then(onDone, (error) =>
+      setProblem(describe(error)),
+    );
+  return (
+    <div class="paste">
+      <textarea
+        rows={4}
+        aria-label={t("ui.edit.paste")}
+        aria-invalid={!!problem}
+        placeholder={t("ui.edit.paste.hint")}
+        value={text}
+        onInput={({ currentTarget }) => {
+          setText(currentTarget.value);
+          setProblem("");
+        }}
+      />
+      {problem && (
+        <p class="problem" role="alert">
+          {problem}
+        </p>
+      )}
+      <button type="button" onClick={use}>
+        {t("ui.edit.paste.use")}
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,64 @@
+import type { Signal } from "@preact/signals";
+import type { Trace } from "../../model/types";
+import { usePlayer } from "../../session/context";
+import { Segmented } from "../../ui/controls";
+import { t } from "../../ui/preferences";
+import { Diagram } from "../diagram/Diagram";
+import { BlockView } from "./BlockView";
+import { Legend, LossBadge } from "./Legend";
+import { MatrixView } from "./MatrixView";
+import { usePlayerKeys } from "./playerKeys";
+import { StepPanel } from "./StepPanel";
+import { Transport } from "./Transport";
+
+const VIEWS = { diagram: Diagram, matrices: MatrixView, blocks: BlockView };
+
+/** The stepper without a server: it plays traces that were made beforehand. */
+export function OfflinePlayer({
+  traces,
+  trace,
+}: {
+  traces: Record<"unit" | "layer", Trace>;
+  trace: Signal<Trace>;
+}) {
+  const { moment, view } = usePlayer();
+  usePlayerKeys();
+  if (!moment.value) return null;
+  const View = VIEWS[view.value as keyof typeof VIEWS];
+  return (
+    <>
+      <main class="stepper">
+        <section class="card stage" aria-label={t("ui.stage")}>
+          <div class="stage-bar">
+            <Segmented
+              label={t("ui.view")}
+              value={view.value}
+              options={(Object.keys(VIEWS) as (keyof typeof VIEWS)[]).map((name) => [
+                name,
+                t(`ui.view.${name}`),
+              ])}
+              onChange={(name) => (view.value = name)}
+            />
+            <LossBadge moment={moment.value} />
+          </div>
+          <View moment={moment.value} />
+          <div class="stage-bar foot">
+            <Legend moment={moment.value} />
+          </div>
+        </section>
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+        <aside class="card panel" tabIndex={0} aria-label={t("ui.panel")}>
+          <StepPanel moment={moment.value} />
+        </aside>
+      </main>
+      <Transport moment={moment.value}>
+        <Segmented
+          label={t("ui.by")}
+          value={trace.value}
+          options={(["unit", "layer"] as const).map((by) => [traces[by], t(`ui.by.${by}`)])}
+          onChange={(chosen) => (trace.value = chosen)}
+        />
+      </Transport>
+    </>
+  );
+}

@@ -1,0 +1,80 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Moment } from "../../model/moment";
+import type { Explanation } from "../../model/types";
+import { presets } from "../../session/catalogue";
+import { usePlayer } from "../../session/context";
+import type { Work } from "../../session/stepper";
+import { IconButton, Note } from "../../ui/controls";
+import { layerTitle } from "../../ui/names";
+import { t } from "../../ui/preferences";
+import type { Asked } from "../../ui/useAnswer";
+import { Failure } from "../../ui/useAnswer";
+import { Inspector } from "./Inspector";
+import { LayerEditor } from "./LayerEditor";
+import { StepPanel } from "./StepPanel";
+
+export function SidePanel({
+  moment,
+  work,
+  explanation,
+}: {
+  moment: Moment;
+  work: Work;
+  explanation: Asked<Explanation>;
+}) {
+  const { openLayer, closePanel } = usePlayer();
+  const panel = useRef<HTMLElement>(null);
+  const [explained, layer] = [explanation.answer, openLayer.value];
+  const isOverlaid = explained !== null || explanation.failure !== null || layer !== null;
+  useLayoutEffect(() => {
+    panel.current?.scrollTo(0, 0);
+    // On a phone the panel rises over the page, so the diagram moves up into what is left.
+    if (isOverlaid) document.querySelector(".diagram")?.scrollIntoView({ block: "start" });
+    // A term that was activated by keyboard is gone now, and focus would fall to the page's start.
+    if (isOverlaid && document.activeElement === document.body)
+      panel.current?.focus({ preventScroll: true });
+  }, [moment.step.id, explained?.quantity, layer]);
+
+  return (
+    <aside
+      class={`card panel ${isOverlaid ? "overlaid" : ""}`}
+      ref={panel}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+      tabIndex={0}
+      aria-label={t("ui.panel")}
+      aria-busy={explanation.isStale && explained !== null && !explanation.failure}
+    >
+      {explanation.failure ? (
+        <div class="panel-bar">
+          <Failure of={explanation} />
+          <IconButton icon="close" label={t("ui.close")} onClick={closePanel} />
+        </div>
+      ) : explained ? (
+        <Inspector explained={explained} moment={moment} />
+      ) : layer !== null ? (
+        <div class="editor">
+          <div class="panel-bar">
+            <h2>{layerTitle(layer, moment.depth)}</h2>
+            <IconButton icon="close" label={t("ui.close")} onClick={closePanel} />
+          </div>
+          <LayerEditor moment={moment} l={layer} />
+        </div>
+      ) : (
+        <StepPanel moment={moment}>{moment.index === 0 && <About work={work} />}</StepPanel>
+      )}
+    </aside>
+  );
+}
+
+function About({ work }: { work: Work }) {
+  const preset = presets.value.find(({ id }) => id === work.preset);
+  const updates = work.experiment.state?.step;
+  if (updates) return <Note>{t("ui.updates_so_far", { count: updates })}</Note>;
+  if (!preset || work.isEdited) return null;
+  return (
+    <Note>
+      <b>{preset.title}.</b> {preset.description}{" "}
+      {preset.source && <cite>{t("ui.source", { source: preset.source })}</cite>}
+    </Note>
+  );
+}

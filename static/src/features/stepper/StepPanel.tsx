@@ -1,0 +1,96 @@
+import type { ComponentChildren } from "preact";
+import { type Moment, touchesUnit } from "../../model/moment";
+import { usePlayer } from "../../session/context";
+import { ActivationPlot } from "../../ui/CurvePlot";
+import { Findings, Note } from "../../ui/controls";
+import { t } from "../../ui/preferences";
+import { Formulas } from "../../ui/Tex";
+import { cellsAcross, Matrices } from "./Matrices";
+
+const MOST_CELLS_ACROSS = 7;
+const MOST_NAMES = 12;
+
+export function StepPanel({ moment, children }: { moment: Moment; children?: ComponentChildren }) {
+  const [{ trace, step, index }, { view }] = [moment, usePlayer()];
+  const findings = trace.findings.filter(
+    (f) =>
+      step.kind === "split" &&
+      f.layer === step.layer &&
+      touchesUnit(step, f.unit) &&
+      !(f.kind === "cancelling_row" && step.unit !== null),
+  );
+  const equations = step.matrices.filter((equation) => equation.operands.length > 1);
+  const hasRoom =
+    view.value !== "matrices" &&
+    equations.every((equation) => cellsAcross(moment, equation) <= MOST_CELLS_ACROSS);
+  const heading = (
+    <>
+      <p class="kicker">
+        {t(`phase.${step.phase}`)} ·{" "}
+        {t("ui.step_of", { step: index + 1, steps: trace.timeline.length })}
+      </p>
+      <h2>{step.title}</h2>
+    </>
+  );
+  const rule = (
+    <div>
+      <Formulas title={t("ui.rule")} lines={step.formula} />
+      <p class="hint">{step.notation}</p>
+    </div>
+  );
+  if (moment.isVeiled) {
+    return (
+      <>
+        <header>
+          {heading}
+          <p class="sentence">{t("ui.predict.ask")}</p>
+        </header>
+        {rule}
+      </>
+    );
+  }
+  return (
+    <>
+      <header>
+        {heading}
+        <p class="sentence">{step.sentence}</p>
+      </header>
+      {step.check && (
+        <Note icon={step.check.conserved ? "check" : undefined}>{step.check.message}</Note>
+      )}
+      <Findings messages={findings.map(({ message }) => message)} />
+      {children}
+      {step.kind === "inputs" &&
+        (["feature_names", "target_names"] as const).map(
+          (key) =>
+            trace[key].length > 0 && (
+              <p class="hint" key={key}>
+                {t(`ui.${key}`, {
+                  names:
+                    trace[key].slice(0, MOST_NAMES).join(", ") +
+                    (trace[key].length > MOST_NAMES ? ", …" : ""),
+                })}
+              </p>
+            ),
+        )}
+      {rule}
+      <Formulas title={t("ui.with_numbers")} lines={step.numbers} />
+      {step.more > 0 && (
+        <p class="hint">{t("ui.more_lines", { count: step.more.toLocaleString("en") })}</p>
+      )}
+      {step.curve && <ActivationPlot curve={step.curve} />}
+      {equations.length > 0 && !step.curve && (
+        <div>
+          <h3>{t("ui.as_matrices")}</h3>
+          {equations.map((equation) =>
+            hasRoom ? (
+              <Matrices key={equation.formula} moment={moment} equation={equation} />
+            ) : (
+              <Formulas key={equation.formula} lines={[equation.formula]} />
+            ),
+          )}
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,15 @@
+/** What the server offers: examples, names and data sets. */
+import { signal } from "@preact/signals";
+import { api } from "../api/client";
+import type { Choices, Preset, Schemas } from "../model/types";
+import { language } from "../ui/preferences";
+
+export const presets = signal<Preset[]>([]);
+export const choices = signal<Choices | null>(null);
+export const sets = signal<Schemas["BuiltinSet"][]>([]);
+
+export async function loadCatalogue() {
+  const lang = language.peek();
+  const loaded = await Promise.all([api.presets(lang), api.choices(lang), api.sets(lang)]);
+  if (lang === language.peek()) [presets.value, choices.value, sets.value] = loaded;
+}

@@ -1,0 +1,81 @@
+/** A session is one person's explorer: a stepper and a training run, under one history. The
+ * user's own work is one; a lesson's scene, a worked solution and an embedded page get their own. */
+import { effect, type Signal, signal } from "@preact/signals";
+import { experimentAt, resumedRun, savedRun } from "../model/run";
+import type { Experiment, Explorer, Opened, Schemas } from "../model/types";
+import { createHistory } from "./history";
+import type { Place } from "./player";
+import type { Pace } from "./runner";
+import { createStepper } from "./stepper";
+import { memoryStore, newId, type Store } from "./store";
+import { createTraining } from "./training";
+
+interface Options {
+  store?: Store;
+  pace?: Signal<Pace>;
+  onGo?(to: Explorer): void;
+}
+
+export function createSession({
+  store = memoryStore(),
+  pace = signal("epochs"),
+  onGo,
+}: Options = {}) {
+  const page = signal<Explorer>("step");
+  const history = createHistory(store);
+  const stepper = createStepper(history, () => go(page.peek() === "train" ? "step" : page.peek()));
+  const training = createTraining(history, store, pace, () => go("train"));
+  const { player } = stepper;
+
+  store.read<Place>("place").then((place) => {
+    if (place) player.goTo(place);
+    effect(() => void store.write({ place: player.place.value }));
+  });
+
+  function go(to: Explorer) {
+    page.value = to;
+    onGo?.(to);
+  }
+
+  /** Puts a file's, a link's or a scene's experiment in view. Undo leads back. */
+  async function open({ experiment, viewpoint, run, race }: Opened) {
+    if (viewpoint.page === "train") await training.start(resumedRun(experiment, run), race);
+    else await stepper.start(experiment, viewpoint);
+    go(viewpoint.page ?? "step");
+  }
+
+  /** What `open` takes to show the same again. Null until there is something in view. */
+  function snapshot(): Opened | null {
+    const [run, work, { race }] = [training.run.value, stepper.work.value, training];
+    if (page.value !== "train")
+      return (
+        work && {
+          experiment: work.experiment,
+          viewpoint: { ...stepper.viewpoint(), page: page.value },
+        }
+      );
+    if (!run) return null;
+    return {
+      experiment: experimentAt(run),
+      viewpoint: { page: "train" },
+      run: savedRun(run),
+      race: race.isShown.value ? race.plan.value : null,
+    };
+  }
+
+  /** The run's next batch, or one sample, in the stepper. */
+  function stepThrough(example?: Schemas["Example"]) {
+    training.halt();
+    const experiment = snapshot()?.experiment as Experiment;
+    const alone = example && {
+      data: { inputs: [example.inputs], targets: [example.targets] },
+      batch_size: null,
+      state: experiment.state && { ...experiment.state, row: 0 },
+    };
+    return open({ experiment: { ...experiment, ...alone }, viewpoint: {} });
+  }
+
+  return { id: newId(), page, history, stepper, player, training, go, open, snapshot, stepThrough };
+}
+
+export type Session = ReturnType<typeof createSession>;

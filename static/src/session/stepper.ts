@@ -1,0 +1,148 @@
+/** The stepper's experiment, with its trace. */
+import { computed } from "@preact/signals";
+import { api } from "../api/client";
+import { isEqual } from "../model/equality";
+import { ofSample } from "../model/quantity";
+import type { Edit, Experiment, Initialiser, Preset, Trace, Viewpoint } from "../model/types";
+import { language, usualDigits } from "../ui/preferences";
+import { complain, tell } from "../ui/status";
+import { presets } from "./catalogue";
+import type { History, Shown } from "./history";
+import { createPlayer } from "./player";
+
+export const WINDOW = 10;
+
+/** How the trace is asked for. */
+export type Lens = Pick<Viewpoint, "by" | "sample" | "first_units"> & { digits: number };
+
+export interface Work {
+  experiment: Experiment;
+  /** The preset that it started from, and whether its numbers are still that preset's. */
+  preset: string | null;
+  isEdited: boolean;
+  lens: Lens;
+  /** For any weight that has to be drawn. */
+  drawing: { initialiser: Initialiser; seed: number };
+}
+
+export function createStepper(history: History, reveal: () => void) {
+  const part = history.part<Work, Trace>({
+    name: "stepper",
+    first: async () => workOf(presets.peek()[0].experiment as Experiment, from(presets.peek()[0])),
+    ask: traced,
+    reveal,
+    onCommit({ answer: trace }, previous) {
+      const shape = ({ sizes, samples }: Trace) => `${sizes} ${samples}`;
+      const [trail, layer] = [player.trail.peek(), player.openLayer.peek()];
+      if (!previous) return;
+      // In a network of another shape, the number that was open may no longer exist.
+      if (shape(trace) !== shape(previous.answer))
+        player.inspect([], layer !== null && layer < trace.sizes.length ? layer : null);
+      else if (trace.sample !== previous.answer.sample)
+        player.trail.value = trail.map((id) => ofSample(id, trace.sample));
+    },
+  });
+  const work = computed(() => part.shown.value?.value ?? null);
+  const player = createPlayer(computed(() => part.shown.value?.answer ?? null));
+
+  /** Starts on other work, at its first step unless told otherwise. */
+  const start = (experiment: Experiment, at: Partial<Viewpoint> = {}) =>
+    part.replace((present) => workOf(experiment, at, present), {
+      alongside: () => player.goTo(at),
+    });
+
+  /** Rejects with the reason, so that it can be shown where the entry stands. */
+  function edit(
+    wanted: Edit | ((experiment: Experiment) => Edit),
+    redraw = (drawing: Work["drawing"]) => drawing,
+  ) {
+    let notes: string[] = [];
+    return part.change(
+      async (present) => {
+        const drawing = redraw(present.drawing);
+        const edited = await api.edit(language.peek(), {
+          experiment: present.experiment,
+          edit: typeof wanted === "function" ? wanted(present.experiment) : wanted,
+          ...drawing,
+        });
+        notes = edited.notes;
+        const isEdited = present.isEdited || !isEqual(edited.experiment, present.experiment);
+        return { ...present, experiment: edited.experiment, isEdited, drawing };
+      },
+      { alongside: () => notes.length && tell(notes.join(" ")) },
+    );
+  }
+
+  const configure = (settings: Partial<Experiment>) =>
+    part.change((present) => ({ ...present, experiment: { ...present.experiment, ...settings } }));
+
+  const look = (change: Partial<Lens> | ((lens: Lens) => Partial<Lens>)) =>
+    part
+      .change(
+        ({ lens, ...rest }) => ({
+          ...rest,
+          lens: { ...lens, ...(typeof change === "function" ? change(lens) : change) },
+        }),
+        { isUndoable: false },
+      )
+      .catch(complain);
+
+  const nextIteration = () =>
+    part
+      .change(
+        async ({ experiment, ...rest }) => {
+          const asked = api.trace(language.peek(), { ...experiment, include: ["network"] });
+          const { network, state } = await asked;
+          return { ...rest, experiment: { ...experiment, network, state } as Experiment };
+        },
+        { alongside: () => player.seek(0) },
+      )
+      .catch(complain);
+
+  function viewpoint(): Partial<Viewpoint> {
+    const { lens, preset, isEdited } = work.peek() as Work;
+    return { ...player.place.peek(), ...lens, example: preset, edited: isEdited };
+  }
+
+  return {
+    ...{ player, work, start, edit, configure, look, nextIteration, viewpoint },
+    open: part.open,
+    startPreset: (preset: Preset) =>
+      start(preset.experiment as Experiment, from(preset)).catch(complain),
+  };
+}
+
+const from = ({ id }: Preset) => ({ example: id });
+
+function workOf(experiment: Experiment, at: Partial<Viewpoint>, present?: Work): Work {
+  const { by = present?.lens.by ?? "unit", sample = 0, first_units = [] } = at;
+  return {
+    experiment,
+    preset: at.example ?? null,
+    isEdited: at.edited ?? false,
+    lens: { by, sample, first_units, digits: at.digits ?? usualDigits.peek() },
+    drawing: present?.drawing ?? { initialiser: "xavier", seed: 0 },
+  };
+}
+
+async function traced(work: Work): Promise<Shown<Work, Trace>> {
+  const ask = (sample: number) =>
+    api.trace(language.peek(), {
+      ...work.experiment,
+      ...work.lens,
+      sample,
+      window: WINDOW,
+      links: true,
+      include: ["layers", "timeline"],
+    });
+  // The chosen sample may be gone, when the batch has shrunk.
+  const trace = await ask(work.lens.sample).catch((error) =>
+    error.code === "no_such_index" ? ask(0) : Promise.reject(error),
+  );
+  const lens = {
+    ...work.lens,
+    sample: trace.sample,
+    first_units: trace.layers.map((l) => l.first),
+  };
+  return { value: { ...work, lens }, answer: { ...trace, digits: lens.digits } };
+}
