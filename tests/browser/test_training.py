@@ -129,7 +129,7 @@ def test_points_are_drawn_and_stepped_through(visit, server):
     surface.dblclick(position={"x": side / 4, "y": side / 4})
     expect(surface.locator("circle")).to_have_count(1)
     explorer.press("Clear")
-    expect(explorer.page.locator(".surface circle, .chart, .transport")).to_have_count(0)
+    expect(explorer.page.locator(".surface circle, .chart")).to_have_count(0)
     explorer.press("Undo")
     surface.locator("circle").last.click()
     explorer.expect_title("The inputs go in")

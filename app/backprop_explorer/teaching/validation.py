@@ -87,6 +87,14 @@ class Model(BaseModel):
         except ValidationError as error:
             raise refusal_of(error.errors(include_input=False)) from None
 
+    def __eq__(self, other: object) -> bool:
+        """By its fields alone, and not by the arrays that have been worked out from them."""
+        return (
+            type(other) is type(self)
+            and isinstance(other, Model)
+            and self.as_dict() == other.as_dict()
+        )
+
     def as_dict(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in type(self).model_fields}
 

@@ -25,6 +25,7 @@ export function Curves({ run, now }: { run: Run; now: Score }) {
     { values: scores.map((score) => score[train]) },
     { values: scores.map((score) => score[`test_${train}`]), ink: 0.6, dashed: true },
   ];
+  const isLog = isLogScale.value || scores.some(({ loss }) => loss > RUNAWAY);
   const inkOf = (l: number) =>
     now.gradient_sizes.length > 1 ? 1 - (0.78 * l) / (now.gradient_sizes.length - 1) : 1;
   return (
@@ -34,7 +35,7 @@ export function Curves({ run, now }: { run: Run; now: Score }) {
         extra={
           <Toggle
             label={t("ui.train.log")}
-            value={isLogScale.value}
+            value={isLog}
             onChange={(on) => (isLogScale.value = on)}
           />
         }
@@ -44,7 +45,7 @@ export function Curves({ run, now }: { run: Run; now: Score }) {
           {...shared}
           label={t("ui.loss")}
           lines={pair("loss")}
-          log={isLogScale.value || scores.some(({ loss }) => loss > RUNAWAY)}
+          log={isLog}
         />
       </Curve>
       {now.accuracy !== null && (

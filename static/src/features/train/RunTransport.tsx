@@ -18,7 +18,8 @@ export function RunTransport({ run, trained }: { run: Run; trained: Trained }) {
   const [onward, back] = [1, -1].map((steps) => () => move((now) => now + steps));
   const toEndOfEpoch = () =>
     move((now, { value, answer }) => now + restOfEpoch(value.run, answer.trained));
-  useKeys({ " ": toggleRun, ArrowRight: onward, PageDown: onward, ArrowLeft: back, PageUp: back });
+  const keys = { " ": toggleRun, ArrowRight: onward, PageDown: onward, ArrowLeft: back, PageUp: back };
+useKeys(training.isBlank.value ? {} : keys);
 
   const [first, now, last] = [run.start, run.now, headOf(run)].map(stepOf);
   const place = t("ui.train.place", {
@@ -26,7 +27,7 @@ export function RunTransport({ run, trained }: { run: Run; trained: Trained }) {
     step: now.toLocaleString("en"),
   });
   return (
-    <footer class="transport run">
+    <footer class="transport run" inert={training.isBlank.value}>
       <MendOffer trained={trained} />
       <div class="buttons">
         <IconButton

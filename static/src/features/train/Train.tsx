@@ -55,7 +55,7 @@ export function Train() {
           <Pictures setup={setup} description={description} />
         )}
       </main>
-      {!isRace && !training.isBlank.value && <Foot />}
+      {!isRace && <Foot />}
     </>
   );
 }
@@ -95,7 +95,7 @@ function Pictures({ setup, description }: { setup: Experiment; description: Desc
         )}
       </section>
       <div class="card curves">
-        {!isBlank && <Curves run={run} now={trained.now} />}
+        {isBlank ? <p class="invitation">{t("ui.train.no_curves")}</p> : <Curves run={run} now={trained.now} />}
         {!isBlank && confusion && <Confusion counts={confusion} description={description} />}
       </div>
     </>
