@@ -1,6 +1,8 @@
 """The Python API. It needs no server, and refuses bad input with the REST API's messages."""
 
 import json
+import warnings
+from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
@@ -12,11 +14,11 @@ from tempfile import TemporaryDirectory
 from typing import Any, Literal, TypedDict, Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from backprop_explorer.data.rows import inputs_of
 from backprop_explorer.data.tables import cache
 from backprop_explorer.engine import trace as engine
-from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.network import ByLayer
 from backprop_explorer.exchange.exports import EXPORTS, ExportRequest, history_csv
 from backprop_explorer.exchange.files import file_of, read_file
@@ -25,8 +27,16 @@ from backprop_explorer.teaching import comparison, training
 from backprop_explorer.teaching.experiment import Experiment
 from backprop_explorer.teaching.experiment.networks import Layers, Recipe
 from backprop_explorer.teaching.experiment.sources import InlineData, NamedData, TableData
+from backprop_explorer.teaching.formats import notes_on
+from backprop_explorer.teaching.training.prediction import (
+    PredictRequest,
+    encoding_of,
+    outputs_of,
+    prediction,
+)
+from backprop_explorer.teaching.training.results import Results
 from backprop_explorer.teaching.training.scores import Score
-from backprop_explorer.teaching.training.setup import FitRequest, PredictRequest, fit, prediction
+from backprop_explorer.teaching.training.setup import FitRequest, fit
 from backprop_explorer.teaching.validation import Model, parsed_json
 
 Network = Layers | Recipe
@@ -82,6 +92,7 @@ class Training:
     score: Score
     history: list[Score]
     divergence: str | None
+    results: Results | None
 
     def __repr__(self) -> str:
         return f"<Training: {self.divergence or self.score}>"
@@ -136,10 +147,8 @@ def dataset(name: str, **options: object) -> NamedData:
 def read_table(path: FilePath, target: str | int | None = None, **options: object) -> TableData:
     """A CSV, TSV, aligned-text or xlsx file. Its `report()` says what was done to it."""
     content = Path(path).read_bytes()
-    data = TableData.read(
-        {"table": cache.remember(content), "target": target and str(target), **_plain(options)}
-    )
-    return data.holding(content)
+    file = {"table": cache.remember(content), "content": b64encode(content).decode()}
+    return TableData.read(file | {"target": target and str(target), **_plain(options)})
 
 
 def experiment(network: Network | None, data: Data, **settings: Unpack[Settings]) -> Experiment:
@@ -200,14 +209,52 @@ def train(
     )
     after = experiment.changed(network=done.network, state=done.state)
     history = [*(score for score in done.history if score.step < done.now.step), done.now]
-    return Training(after, done.now, history, done.divergence.message if done.divergence else None)
-
-
-def predict(network: Network, inputs: ArrayLike) -> Array:
-    """A row of outputs for each row of inputs."""
-    return np.array(
-        prediction(PredictRequest.read(_plain({"network": network, "inputs": inputs}))).outputs
+    return Training(
+        after, done.now, history, done.divergence.message if done.divergence else None, done.results
     )
+
+
+def predict(source: Experiment | Network, rows: Any, *, scaled: bool = False) -> NDArray[Any]:
+    """For an experiment on a table: a number in the target's units, or a class's name, for each
+    row. Rows are dictionaries, lists or a data frame, in the table's units.
+
+    Otherwise, or with `scaled`: a row of outputs for each row of the network's own inputs."""
+    if isinstance(source, Experiment) and source.data.loaded.encoding and not scaled:
+        request = PredictRequest.read({"experiment": source.reread(), "rows": _records(rows)})
+        encoding = encoding_of(source)
+        inputs = inputs_of(encoding, request.rows or ())
+        return np.array(encoding.decoded(outputs_of(source.network.reread().built, inputs)))
+    network = source.network if isinstance(source, Experiment) else source
+    if getattr(network, "takes_scaled_rows", False) and not scaled:
+        raise InputError("network_of_a_table")
+    request = PredictRequest.read(_plain({"network": network, "inputs": rows}))
+    return np.array(prediction(request).outputs)
+
+
+def _records(rows: Any) -> Any:
+    """A data frame's rows, or one row alone, as a list of rows. NaN is a gap."""
+    if hasattr(rows, "columns"):
+        rows = [
+            dict(zip(map(str, rows.columns), row, strict=True))
+            for row in zip(*(rows[name] for name in rows.columns), strict=True)
+        ]
+    elif isinstance(rows, dict):
+        rows = [rows]
+    elif hasattr(rows, "__array__"):
+        rows = _plain(rows)
+
+    def cell(value: Any) -> Any:
+        value = value.item() if isinstance(value, np.generic) else value
+        if isinstance(value, float) and value != value:
+            return None
+        return value if value is None or isinstance(value, int | float) else str(value)[:250]
+
+    return [
+        {str(name): cell(value) for name, value in row.items()}
+        if isinstance(row, dict)
+        else [cell(value) for value in np.array(row, object).ravel()]
+        for row in rows
+    ]
 
 
 def export(
@@ -238,7 +285,10 @@ def save(experiment: Experiment, path: FilePath) -> None:
 
 
 def load(path: FilePath) -> Experiment:
-    return read_file(parsed_json(Path(path).read_bytes())).experiment
+    experiment = read_file(parsed_json(Path(path).read_bytes())).experiment
+    for note in notes_on([experiment], Voice()):
+        warnings.warn(note, stacklevel=2)
+    return experiment
 
 
 def _plain(value: Any) -> Any:

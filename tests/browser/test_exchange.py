@@ -118,10 +118,10 @@ def test_a_table_trains_across_a_restart_and_its_names_stay_text(visit, tmp_path
         expect(page.locator(".preview th b")).to_have_text([*NASTY_NAMES, "→ y"])
         explorer.choose("=1+1", "Leave out")
         explorer.press("Train on this table")
-        expect(page.locator(".tile .name").first).to_have_text(NASTY_NAMES[0])
+        expect(page.locator(".tile .name").first).to_have_attribute("title", NASTY_NAMES[0])
         first_loss = float(page.locator(".keys b").first.inner_text())
 
-        page.on("request", lambda request: sent.append('"content"' in (request.post_data or "")))
+        page.on("request", lambda request: sent.append('"stored"' in (request.post_data or "")))
         server.stop()
         server.start()
         page.reload()
@@ -132,10 +132,10 @@ def test_a_table_trains_across_a_restart_and_its_names_stay_text(visit, tmp_path
         assert 1 <= sum(sent) <= 2 < len(sent) / 2
 
         saved = json.loads(explorer.export("Save the experiment as a file", tmp_path).read_bytes())
-        assert saved["experiment"]["data"]["content"]
+        assert len(saved["experiment"]["data"]["stored"]["columns"]) == len(NASTY_NAMES)
         explorer.press("Step through this")
-        expect(page.locator(".panel")).to_contain_text(
-            f"Inputs: {NASTY_NAMES[0]}, {NASTY_NAMES[2]}"
+        expect(page.locator(".table-row tbody th")).to_have_text(
+            [NASTY_NAMES[0], *NASTY_NAMES[2:], "→ y"]
         )
 
 

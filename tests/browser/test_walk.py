@@ -83,7 +83,7 @@ class Walk:
             ],
             "compare": both,
             "train": [
-                lambda: pick("Data", ["Moons", "Spirals", "Iris"]),
+                lambda: pick("Data", ["Moons", "Spirals", "Iris flowers"]),
                 lambda: pick("Learning rate", ["0.01", "0.3"]),
                 lambda: pick("Optimiser", ["Adam", say("optimizer.sgd")]),
                 lambda: pick("Activation", ["ReLU", "tanh"]),

@@ -4,15 +4,15 @@ from base64 import b64encode
 from hashlib import sha256
 
 import numpy as np
-import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from backprop_explorer import limits
-from backprop_explorer.data.tables.columns import read_table
-from backprop_explorer.data.tables.encoding import Choices, encode
+from backprop_explorer.data.tables import cache
+from backprop_explorer.data.tables.choices import Choices
 from backprop_explorer.messages import InputError
+from support.tables import workbook
 
 ROWS = [
     ["키", "arm span", "team", "result"],
@@ -32,19 +32,9 @@ def with_commas(cell):
     return str(cell).replace(".", ",")
 
 
-def workbook(rows, blank_sheet_first=False):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    sheet = book.create_sheet("data") if blank_sheet_first else book.active
-    for row in rows:
-        sheet.append(row)
-    book.save(file)
-    return file.getvalue()
-
-
-def encoded(content, **choices):
-    return encode(
-        read_table(content.encode() if isinstance(content, str) else content), Choices(**choices)
-    )
+def encoded(content, kinds=(), **choices):
+    content = content.encode() if isinstance(content, str) else content
+    return cache.prepared(cache.remember(content), Choices(kinds=kinds, **choices))
 
 
 def codes(content, **choices):

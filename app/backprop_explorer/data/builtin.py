@@ -15,10 +15,11 @@ from backprop_explorer.data.dataset import (
     Samples,
     Task,
     as_given,
+    encoded,
     one_hot,
     split,
-    standardised,
 )
+from backprop_explorer.data.encoding import Encoding, Feature
 from backprop_explorer.effort import spend
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.randomness import seeded
@@ -109,11 +110,16 @@ def _shipped(name: str) -> Array:
 
 def _iris(options: Options) -> Dataset:
     table = _shipped("iris")
-    train, test = split(len(table), options.test_fraction, options.seed)
-    samples = Samples(standardised(table[:, :-1], train), one_hot(table[:, -1].astype(int), 3))
-    measures = ("sepal length", "sepal width", "petal length", "petal width")
-    species = ("setosa", "versicolor", "virginica")
-    return Dataset(samples.take(train), samples.take(test), "classes", measures, species)
+    halves, (*columns, species) = split(len(table), options.test_fraction, options.seed), table.T
+    names = ("sepal length", "sepal width", "petal length", "petal width")
+    encoding = Encoding(
+        [
+            Feature.of_numbers(name, "cm", c, halves[0])
+            for name, c in zip(names, columns, strict=True)
+        ],
+        Feature("species", categories=["setosa", "versicolor", "virginica"]),
+    )
+    return encoded(encoding, columns, species, 1 + np.arange(len(table)), halves)
 
 
 def _digits(side: int, options: Options) -> Dataset:

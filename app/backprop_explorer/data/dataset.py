@@ -1,12 +1,13 @@
 """Samples ready for a network. Here, as in people's tables, each sample is a row."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
+from backprop_explorer.data.encoding import Encoding
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.batches import Rows
 from backprop_explorer.engine.randomness import seeded
@@ -18,12 +19,14 @@ Task = Literal["binary", "classes", "regression"]
 class Samples:
     inputs: Array
     targets: Array
+    lines: Rows | None = None  # in the file that they came from
 
     def __len__(self) -> int:
         return len(self.inputs)
 
     def take(self, rows: Rows) -> "Samples":
-        return Samples(self.inputs[rows], self.targets[rows])
+        lines = None if self.lines is None else self.lines[rows]
+        return Samples(self.inputs[rows], self.targets[rows], lines)
 
     def spread(self, most: int) -> "Samples":
         """All the samples, or `most` from all over the set."""
@@ -56,17 +59,54 @@ class Dataset:
     target_names: tuple[str, ...] = ()
     plane: Plane | None = None
     image_side: int | None = None  # where the inputs are a square picture
+    encoding: Encoding | None = None  # where the samples are a table's rows, scaled
 
     @property
     def widths(self) -> tuple[int, int]:
         return self.train.inputs.shape[1], self.train.targets.shape[1]
 
 
-def as_given(inputs: Array, targets: Array) -> Dataset:
+def as_given(inputs: Array, targets: Array, encoding: Encoding | None = None) -> Dataset:
     """No scaling and no test split."""
     train = Samples(inputs, targets)
     test = train.take(np.arange(0))
+    if encoding:
+        return _of_a_table(train, test, encoding)
     return Dataset(train, test, task_of(targets), plane=plane_around(train, test))
+
+
+def encoded(
+    encoding: Encoding,
+    inputs: Sequence[Array],
+    target: Array,
+    lines: Rows,
+    halves: tuple[Rows, Rows],
+) -> Dataset:
+    """From a table's columns, and its rows to train and to test on."""
+    train, test = (
+        Samples(
+            encoding.inputs_of([column[rows] for column in inputs]),
+            encoding.targets_of(target[rows]),
+            lines[rows],
+        )
+        for rows in halves
+    )
+    return _of_a_table(train, test, encoding)
+
+
+def _of_a_table(train: Samples, test: Samples, encoding: Encoding) -> Dataset:
+    classes = len(encoding.target.labels)
+    task: Task = "regression" if not classes else "binary" if classes == 2 else "classes"
+    names = encoding.input_names, encoding.target_names
+    has_axes = all(feature.categories is None for feature in encoding.inputs)
+    return Dataset(
+        train,
+        test,
+        task,
+        *names,
+        plane_around(train, test) if has_axes else None,
+        encoding=encoding,
+    )
 
 
 def task_of(targets: Array) -> Task:
@@ -89,14 +129,6 @@ def split(count: int, test_fraction: float, seed: int) -> tuple[Rows, Rows]:
     order = seeded(seed).permutation(count)
     held_out = min(round(count * test_fraction), count - 1)
     return np.sort(order[held_out:]), np.sort(order[:held_out])
-
-
-def standardised(values: Array, train: Rows) -> Array:
-    """Each column with mean 0 and spread 1, as measured on the training rows alone."""
-    seen = values[train]
-    spread = np.where(np.ptp(seen, axis=0) > 0, seen.std(0), 0)
-    scaled: Array = (values - seen.mean(0)) / np.where(spread > 0, spread, 1)
-    return scaled
 
 
 def one_hot(labels: Rows, count: int) -> Array:

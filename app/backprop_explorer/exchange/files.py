@@ -1,12 +1,11 @@
 """The experiment file. A share link holds the same JSON, compressed."""
 
-from base64 import b64encode
 from typing import Any, Literal
 
 from backprop_explorer.messages import InputError
 from backprop_explorer.teaching.experiment import Experiment
 from backprop_explorer.teaching.experiment.sources import TableData
-from backprop_explorer.teaching.formats import Version, check_format
+from backprop_explorer.teaching.formats import Version, upgraded
 from backprop_explorer.teaching.training.race import RacePlan
 from backprop_explorer.teaching.training.saved import SavedRun
 from backprop_explorer.teaching.validation import Model
@@ -32,14 +31,13 @@ def read_file(given: object) -> ExperimentFile:
     """From parsed JSON. A bare experiment, as /api/trace takes it, opens too."""
     if isinstance(given, dict) and "network" in given:
         given = {"format": FORMAT, "experiment": given}
-    check_format(given, FORMAT, InputError("not_an_experiment"))
-    file = ExperimentFile.read(given)
+    file = ExperimentFile.read(upgraded(given, FORMAT, InputError("not_an_experiment")))
     return file.changed(run=file.run and file.run.checked(file.experiment))
 
 
 def file_of(experiment: Experiment) -> dict[str, Any]:
-    """With an uploaded table's bytes, so that it opens anywhere."""
+    """With what it uses of its table, so that it opens anywhere."""
     file = ExperimentFile(experiment=experiment).model_dump()
     if isinstance(experiment.data, TableData):
-        file["experiment"]["data"]["content"] = b64encode(experiment.data.file_bytes()).decode()
+        file["experiment"]["data"] = experiment.data.with_its_table()
     return file

@@ -3,6 +3,7 @@
 import textwrap
 
 from backprop_explorer.assets import TEMPLATES
+from backprop_explorer.data.encoding import Feature
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.limits import check_answer, count_parameters
 from backprop_explorer.teaching.experiment import Experiment
@@ -22,6 +23,8 @@ def script(library: str, experiment: Experiment, steps: int | None) -> str:
         # repr gives a literal, whatever a name holds.
         feature_names=data.feature_names and repr(list(data.feature_names)),
         target_names=data.target_names and repr(list(data.target_names)),
+        columns=data.encoding and [repr(_spec(feature)) for feature in data.encoding.inputs],
+        target=data.encoding and repr(_spec(data.encoding.target)),
         activations=experiment.network.activations,
         samples=samples,
         batches=experiment.batches if is_batched else None,
@@ -31,6 +34,17 @@ def script(library: str, experiment: Experiment, steps: int | None) -> str:
         moments=[network.holding(moment) for moment in memory.moments],
         literal=_literal,
     )
+
+
+def _spec(feature: Feature) -> dict[str, object]:
+    if feature.categories is not None:
+        return {"name": feature.name, "categories": feature.labels}
+    return {
+        "name": feature.name,
+        "mean": feature.mean,
+        "spread": feature.spread,
+        "fill": feature.fill,
+    }
 
 
 def _literal(values: Array) -> str:

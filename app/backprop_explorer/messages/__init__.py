@@ -59,4 +59,8 @@ class InputError(ValueError):
         return InputError(self.code, (*where, *self.where), **self.values)
 
     def message(self, say: Voice) -> str:
-        return say(f"refusal.{self.code}", **{"field": path_text(self.where), **self.values})
+        values = {
+            name: value.message(say) if isinstance(value, InputError) else value
+            for name, value in self.values.items()
+        }
+        return say(f"refusal.{self.code}", **{"field": path_text(self.where), **values})

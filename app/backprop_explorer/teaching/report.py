@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
+from backprop_explorer.data.encoding import Encoding
 from backprop_explorer.engine.arrays import quietly
 from backprop_explorer.engine.trace import Trace
 from backprop_explorer.limits import MAX_LAYERS, check_answer, count_parameters, spend_on_answer
@@ -99,6 +100,7 @@ class TraceReport:
     targets: Rows
     feature_names: list[str]
     target_names: list[str]
+    encoding: Encoding | None
     update_digits: int
     layers: list[LayerReport | InputLayer]
     findings: list[Finding]
@@ -135,6 +137,7 @@ def report(request: TraceRequest, say: Voice) -> TraceReport:
         targets=listed(trace.targets),
         feature_names=list(request.data.loaded.feature_names),
         target_names=list(request.data.loaded.target_names),
+        encoding=request.data.loaded.encoding,
         update_digits=Narrator(trace, sample, request.digits, say).update_digits,
         layers=[],
         findings=[finding for layer in findings.values() for finding in layer],

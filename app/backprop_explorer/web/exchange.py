@@ -1,20 +1,24 @@
 """Endpoints for what comes in as a file, and what goes out as one."""
 
 import json
+from base64 import b64encode
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from hashlib import sha256
+from typing import Annotated, Any
 
-from fastapi import Query, Response
+from fastapi import Depends, Query, Response
 
 from backprop_explorer.data.tables import cache
+from backprop_explorer.data.tables.choices import ENCODINGS, Decimal
 from backprop_explorer.exchange.exports import EXPORTS, ExportRequest, HistoryRequest, history_csv
 from backprop_explorer.exchange.files import read_file
 from backprop_explorer.teaching.experiment import Experiment
 from backprop_explorer.teaching.experiment.sources import TableData
+from backprop_explorer.teaching.formats import notes_on
 from backprop_explorer.teaching.training.race import RacePlan
 from backprop_explorer.teaching.training.saved import SavedRun
-from backprop_explorer.teaching.uploads import ParsedTable, parsed_table
-from backprop_explorer.teaching.validation import one_of, parsed_body
+from backprop_explorer.teaching.uploads import ParsedTable, Preview, parsed_table, preview
+from backprop_explorer.teaching.validation import Model, one_of, parsed_body
 from backprop_explorer.teaching.viewpoint import Viewpoint
 from backprop_explorer.web.examples import EXPERIMENT, example, file_body, named, text_answer
 from backprop_explorer.web.routing import Bytes, Say, api_router
@@ -22,34 +26,84 @@ from backprop_explorer.web.routing import Bytes, Say, api_router
 router = api_router("Files")
 
 TABLE = "hours,course,passed\n2,maths,no\n9,maths,yes\n4,art,no\n7,art,yes\nNA,art,yes\n"
+SENT = {"table": sha256(TABLE.encode()).hexdigest(), "content": b64encode(TABLE.encode()).decode()}
 HISTORY = {"history": [{"step": 0, "epoch": 0, "loss": 0.7, "gradient_sizes": [0.1]}]}
 
 Columns = Annotated[list[str], Query(default_factory=list, description="Names, or numbers from 1.")]
+Lines = Annotated[list[int], Query(default_factory=list, description="Lines of the file.")]
+
+
+async def _uploaded(
+    content: Bytes,
+    number: Columns,
+    category: Columns,
+    skip: Columns,
+    leave_out: Lines,
+    keep: Lines,
+    target: Annotated[
+        str | None, Query(description="The last usable column when left out.")
+    ] = None,
+    sheet: str | None = None,
+    encoding: Annotated[str, one_of(ENCODINGS)] | None = None,
+    header: bool | None = None,
+    header_line: int | None = None,
+    decimal: Decimal | None = None,
+    test_fraction: float = 0,
+    seed: int = 0,
+) -> TableData:
+    chosen = {"number": number, "category": category, "skip": skip}
+    return TableData.read(
+        {
+            "table": cache.remember(content),
+            "target": target,
+            "kinds": {name: kind for kind, names in chosen.items() for name in names},
+            "sheet": sheet,
+            "encoding": encoding,
+            "header": header,
+            "header_line": header_line,
+            "decimal": decimal,
+            "leave_out": leave_out,
+            "keep": keep,
+            "test_fraction": test_fraction,
+            "seed": seed,
+        }
+    )
+
+
+Uploaded = Annotated[TableData, Depends(_uploaded)]
 
 
 @router.post("/data/parse", openapi_extra=file_body(TABLE))
 async def parse_a_table(
-    content: Bytes,
+    data: Uploaded,
     say: Say,
-    number: Columns,
-    category: Columns,
-    skip: Columns,
-    target: Annotated[
-        str | None, Query(description="The last usable column when left out.")
-    ] = None,
-    header: bool | None = None,
-    decimal: Literal["point", "comma"] | None = None,
-    test_fraction: float = 0,
-    seed: int = 0,
     samples: Annotated[bool, Query(description="False leaves the rows out of the answer.")] = True,
 ) -> ParsedTable:
     """The body is the bytes of a CSV, TSV, aligned-text or xlsx file."""
-    chosen = {"number": number, "category": category, "skip": skip}
-    kinds = {name: kind for kind, names in chosen.items() for name in names}
-    options = {"target": target, "kinds": kinds, "header": header, "decimal": decimal}
-    split = {"test_fraction": test_fraction, "seed": seed}
-    data = TableData.read({"table": cache.remember(content)} | options | split)
     return parsed_table(data, say, with_samples=samples)
+
+
+@router.post("/data/preview", openapi_extra=file_body(TABLE))
+async def preview_a_table(data: Uploaded, say: Say) -> Preview:
+    """Like /api/data/parse, but a question is part of the answer, beside what could be read."""
+    return preview(data, say)
+
+
+class StoreRequest(Model):
+    data: TableData
+
+
+@dataclass(frozen=True)
+class Stored:
+    data: TableData
+    stored: dict[str, Any]
+
+
+@router.post("/data/store")
+async def store_a_table(body: Annotated[StoreRequest, example({"data": SENT})]) -> Stored:
+    """The table as it was read, with only the columns and rows in use: the form to pass on."""
+    data = body.data.as_read()
+    return Stored(data, data.stored or {})
 
 
 @dataclass(frozen=True)
@@ -61,14 +115,16 @@ class Opened:
     start: Experiment | None
     run: SavedRun | None
     race: RacePlan | None
+    notes: list[str]
 
 
 @router.post("/open", openapi_extra=file_body(json.dumps(EXPERIMENT)))
-async def open_a_file(content: Bytes) -> Opened:
+async def open_a_file(content: Bytes, say: Say) -> Opened:
     """Checks an experiment file, and fills its defaults in."""
     file = read_file(parsed_body(content))
+    notes = notes_on([file.experiment], say)
     start = file.first_experiment() if file.run else None
-    return Opened(file.experiment, file.viewpoint, start, file.run, file.race)
+    return Opened(file.experiment, file.viewpoint, start, file.run, file.race, notes)
 
 
 @router.post("/export/history", **text_answer("text/csv"))

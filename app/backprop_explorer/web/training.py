@@ -4,6 +4,7 @@ from typing import Annotated
 
 from backprop_explorer.teaching.experiment import Experiment
 from backprop_explorer.teaching.training import Trained, TrainRequest, setup, train
+from backprop_explorer.teaching.training.prediction import Prediction, PredictRequest, prediction
 from backprop_explorer.teaching.training.race import Race, RaceRequest, race
 from backprop_explorer.web.examples import EXPERIMENT, XOR, example
 from backprop_explorer.web.routing import Say, api_router
@@ -29,9 +30,9 @@ async def race_a_slice(body: Annotated[RaceRequest, example({"experiment": XOR})
 
 
 @router.post("/predict")
-async def predict(body: Annotated[setup.PredictRequest, example(PREDICTION)]) -> setup.Prediction:
-    """The forward pass alone."""
-    return setup.prediction(body)
+async def predict(body: Annotated[PredictRequest, example(PREDICTION)]) -> Prediction:
+    """The forward pass alone: on `inputs` as they are, or on new `rows` of a table."""
+    return prediction(body)
 
 
 @router.get("/data/sets")

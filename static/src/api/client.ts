@@ -106,9 +106,11 @@ export const api = {
   sets: get<Schemas["BuiltinSet"][]>("data/sets"),
   describe: post<Schemas["DescribeRequest"], Schemas["Description"]>("data/describe"),
   fit: post<Schemas["FitRequest"], Experiment>("data/fit"),
-  parse: (lang: string, file: Blob, query: URLSearchParams) =>
-    answer<Schemas["ParsedTable"]>(send(`data/parse?${query}`, lang, file)),
-  open: (lang: string, file: Blob) => answer<Opened>(send("open", lang, file)),
+  preview: (lang: string, file: Blob, query: URLSearchParams) =>
+    answer<Required<Schemas["Preview"]>>(send(`data/preview?${query}`, lang, file)),
+  store: post<Schemas["StoreRequest"], Schemas["Stored"]>("data/store"),
+  open: (lang: string, file: Blob) =>
+    answer<Opened & { notes: string[] }>(send("open", lang, file)),
   lessons: get<Schemas["LessonEntry"][]>("lessons"),
   lesson: (lang: string, name: string) => get<Lesson>(`lessons/${encodeURIComponent(name)}`)(lang),
   openLesson: post<unknown, Lesson>("lessons/open"),

@@ -1,15 +1,25 @@
-/** Uploaded tables, kept in the browser under their hash. A server may forget one at any time. */
+/** Tables, kept in the browser under their hash. A server may forget one at any time. */
 import { createStore, delMany, entries, get, set } from "idb-keyval";
+import type { TableData } from "../model/types";
 
-const KEPT_TABLES = 30;
+const KEPT_TABLES = 200;
+
+/** `file` is an upload's bytes or, with `isStored`, the JSON of a table as it was read. That comes
+ * from a `source`, which never leaves this browser. */
+export interface KeptTable {
+  file: Blob;
+  isStored?: boolean;
+  source?: TableData;
+}
 
 const store = createStore("backprop-explorer-tables-1", "tables");
-const held = new Map<string, Blob>();
+const held = new Map<string, KeptTable>();
 
-export async function keepTable(hash: string, file: Blob) {
-  held.set(hash, file);
+export async function keepTable(hash: string, table: KeptTable) {
+  const kept = { ...(await tableOf(hash)), ...table };
+  held.set(hash, kept);
   try {
-    await set(hash, { file, usedAt: Date.now() }, store);
+    await set(hash, { ...kept, usedAt: Date.now() }, store);
     const newestFirst = (await entries(store)).toSorted(([, a], [, b]) => b.usedAt - a.usedAt);
     await delMany(
       newestFirst.slice(KEPT_TABLES).map(([key]) => key),
@@ -20,8 +30,13 @@ export async function keepTable(hash: string, file: Blob) {
   }
 }
 
-export const tableOf = async (hash: string): Promise<Blob | undefined> =>
-  held.get(hash) ?? (await get(hash, store).catch(() => undefined))?.file;
+export const asKept = (stored: object) => ({
+  file: new Blob([JSON.stringify(stored)]),
+  isStored: true,
+});
+
+export const tableOf = async (hash: string): Promise<KeptTable | undefined> =>
+  held.get(hash) ?? get(hash, store).catch(() => undefined);
 
 export const base64Of = (blob: Blob) =>
   new Promise<string>((done, fail) => {
@@ -35,26 +50,33 @@ export const base64Of = (blob: Blob) =>
 const blobOf = (base64: string) =>
   new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))]);
 
-/** The JSON of a request or a file, with the bytes of the table that its data names. */
+/** Each table that a value names, however deep. */
+export function tablesIn(value: unknown): TableData[] {
+  if (!(value instanceof Object) || (Array.isArray(value) && typeof value[0] === "number"))
+    return [];
+  const isTable = "table" in value && /^\w{64}$/.test(`${value.table}`);
+  return isTable ? [value as TableData] : Object.values(value).flatMap(tablesIn);
+}
+
+/** The JSON of a request or a file, with each table that it names. */
 export async function jsonWithTables(value: unknown): Promise<string> {
-  const contents = new Map<string, string>();
-  for (const [, hash] of JSON.stringify(value).matchAll(/"table":"(\w{64})"/g)) {
-    const table = await tableOf(hash);
-    if (table && !contents.has(hash)) contents.set(hash, await base64Of(table));
+  const contents = new Map<string, object>();
+  for (const hash of new Set(tablesIn(value).map(({ table }) => table))) {
+    const { file, isStored } = (await tableOf(hash)) ?? {};
+    if (file && isStored) contents.set(hash, { stored: JSON.parse(await file.text()) });
+    else if (file) contents.set(hash, { content: await base64Of(file) });
   }
   // A request may name the table twice, and the server needs it only once.
   return JSON.stringify(value, (_, part) => {
     const content = contents.get(part?.table);
-    return content && contents.delete(part.table) ? { ...part, content } : part;
+    return content && contents.delete(part.table) ? { ...part, ...content } : part;
   });
 }
 
 /** For a file that the server has accepted. */
 export async function keepTablesIn(json: string) {
-  const found: { table: string; content: string }[] = [];
-  JSON.parse(json, (_, part) => {
-    if (typeof part?.table === "string" && part.content) found.push(part);
-    return part;
-  });
-  for (const { table, content } of found) await keepTable(table, blobOf(content));
+  for (const { table, content, stored } of tablesIn(JSON.parse(json))) {
+    if (stored) await keepTable(table, asKept(stored));
+    else if (content) await keepTable(table, { file: blobOf(content) });
+  }
 }

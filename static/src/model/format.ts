@@ -31,3 +31,6 @@ export const percent = (share: number) => `${written(100 * share, 0)}%`;
 export const toneOf = (value: number): Tone => (value > 0 ? "up" : value < 0 ? "down" : "zero");
 
 const trimmed = (text: string) => (text.includes(".") ? text.replace(/\.?0*$/, "") : text);
+
+export const listing = (names: string[], most = 12) =>
+  names.slice(0, most).join(", ") + (names.length > most ? ", …" : "");

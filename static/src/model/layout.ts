@@ -1,5 +1,5 @@
 /** Where units and edges go, in pixels. More room gives each unit more detail. */
-import { clamp, mix, smooth } from "./maths";
+import { clamp, mix, smooth, sum } from "./maths";
 
 export interface Point {
   x: number;
@@ -18,6 +18,7 @@ export interface Curve {
 export interface Layout extends Size {
   font: number;
   gap: number;
+  pitch: number;
   node: Size;
   /** How many numbers fit inside a unit, and whether two more fit above and below it. */
   lines: number;
@@ -36,7 +37,15 @@ export const FOOT = 84;
 const NARROWEST_GAP = 66;
 const LOWEST_PITCH = 25;
 
-export function layOut(shown: number[], room: Size, hasFoot: boolean, digits = 3): Layout {
+/** `gutters` are the room for names, left of the inputs and right of the targets. */
+export function layOut(
+  shown: number[],
+  whole: Size,
+  hasFoot: boolean,
+  digits = 3,
+  gutters = [0, 0],
+): Layout {
+  const room = { ...whole, width: whole.width - sum(gutters) };
   const depth = shown.length - 1;
   const rows = Math.max(...shown);
   const extra = 8 * Math.max(0, digits - 3);
@@ -60,11 +69,12 @@ export function layOut(shown: number[], room: Size, hasFoot: boolean, digits = 3
   const margin = clamp(column / 12, 3, 28);
   const targetWidth = (column < 100 ? 2.6 : 3.9) * font + extra;
   const gap = Math.min(520, (width - 2 * margin - nodeWidth - targetWidth) / depth);
-  const left = (width - depth * gap - targetWidth) / 2;
+  const left = gutters[0] + (width - depth * gap - targetWidth) / 2;
   const middle = (HEAD + height - foot) / 2;
   return {
-    width,
+    width: width + sum(gutters),
     height,
+    pitch,
     font,
     gap,
     node: { width: nodeWidth, height: nodeHeight },

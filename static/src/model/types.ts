@@ -44,4 +44,5 @@ export interface Opened {
   race?: RacePlan | null;
 }
 export type LessonScene = Omit<Schemas["ShownScene"], keyof Opened> & Opened;
-export type Lesson = { title: string; scenes: LessonScene[] };
+export type Lesson = { title: string; scenes: LessonScene[]; notes: string[] };
+export type TableData = Schemas["TableData"];

@@ -1,11 +1,13 @@
 /** The user's own session. An embedded page has one too, which leaves the stored work alone. */
+
 import { effect } from "@preact/signals";
 import type { Data } from "../model/types";
-import { remembered } from "../ui/preferences";
+import { recalled, remembered } from "../ui/preferences";
 import { isEmbedded, navigate, page } from "../ui/route";
 import type { Pace } from "./runner";
 import { createSession } from "./session";
 import { browserStore } from "./storage";
+import { readAsBefore } from "./version1";
 
 export const own = createSession(
   isEmbedded
@@ -13,7 +15,10 @@ export const own = createSession(
     : { onGo: navigate, store: browserStore(), pace: remembered<Pace>("pace", "epochs") },
 );
 
-export const lastTable = remembered<Data | null>("last-table", null);
+export const lastTable = remembered(
+  "table-in-use",
+  readAsBefore(recalled<Data>("last-table") ?? null),
+);
 
 effect(() => {
   if (page.value !== "lessons" && page.value !== "practice") own.page.value = page.value;

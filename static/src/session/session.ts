@@ -64,11 +64,15 @@ export function createSession({
   }
 
   /** The run's next batch, or one sample, in the stepper. */
-  function stepThrough(example?: Schemas["Example"]) {
+  function stepThrough(example?: Pick<Schemas["Example"], "inputs" | "targets">) {
     training.halt();
     const experiment = snapshot()?.experiment as Experiment;
     const alone = example && {
-      data: { inputs: [example.inputs], targets: [example.targets] },
+      data: {
+        inputs: [example.inputs],
+        targets: [example.targets],
+        encoding: training.description.value?.encoding,
+      },
       batch_size: null,
       state: experiment.state && { ...experiment.state, row: 0 },
     };

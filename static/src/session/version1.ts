@@ -1,5 +1,7 @@
 /** What version 1 kept in a browser, as today's records. Its own database is left as it is. */
+
 import { createStore, get } from "idb-keyval";
+import { tablesIn } from "../api/tables";
 import type { RacePlan } from "../model/types";
 import { usualDigits } from "../ui/preferences";
 import { newId } from "./store";
@@ -23,6 +25,12 @@ interface Training {
 
 const database = createStore("backprop-explorer-1", "work");
 
+/** Its tables are raw files, and its networks fit the columns that it made of them. */
+export function readAsBefore<T>(stored: T): T {
+  for (const data of tablesIn(stored)) data.version = 1;
+  return stored;
+}
+
 /** One tab's work or, with no name, the latest. */
 export async function version1Tab(tab?: string): Promise<Record<string, unknown> | null> {
   const latest = async <T>(part: string) =>
@@ -36,6 +44,7 @@ export async function version1Tab(tab?: string): Promise<Record<string, unknown>
     load<Training>("training"),
   ]);
   if (!stepper) return null;
+  readAsBefore([stepper, training]);
 
   const records: Record<string, unknown> = {};
   const upgraded = (work: object) => ({
@@ -62,6 +71,7 @@ export async function version1Tab(tab?: string): Promise<Record<string, unknown>
 export async function version1Shelf() {
   const draft = await get<{ title: string; scenes: object[] }>("kept draft", database);
   const file = await get("kept lesson", database);
+  readAsBefore(draft);
   return {
     title: draft?.title ?? "",
     scenes: draft?.scenes.map((scene) => ({ ...scene, id: newId() })) ?? [],

@@ -42,12 +42,14 @@ export function Select<T>({
   options,
   onChange,
   bare,
-}: ChoiceProps<T> & { bare?: boolean }) {
+  name,
+}: ChoiceProps<T> & { bare?: boolean; name?: string }) {
   const chosen = options.findIndex(([option]) => option === value);
   return (
     <label class={bare ? "" : "field"}>
       <span class={bare ? "unseen" : ""}>{label}</span>
       <select
+        name={name}
         value={chosen}
         onChange={(event) => onChange(options[Number(wished(event, `${chosen}`))][0])}
       >

@@ -1,25 +1,44 @@
 """Recent tables, under their content's hash, so that training need not send them each time."""
 
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from threading import Lock
 
+import numpy as np
 from cachetools import LRUCache
 
-from backprop_explorer.data.tables.columns import Table, read_table
-from backprop_explorer.data.tables.encoding import Choices, Encoded, encode
-from backprop_explorer.data.tables.numbers import Decimal
+from backprop_explorer.data.dataset import Dataset
+from backprop_explorer.data.tables.cells import grid_of
+from backprop_explorer.data.tables.choices import Choices
+from backprop_explorer.data.tables.remarks import Remark
+from backprop_explorer.data.tables.samples import dataset_of, far_remarks, far_rows
+from backprop_explorer.data.tables.selection import select
+from backprop_explorer.data.tables.stored import is_stored, stored_table
+from backprop_explorer.data.tables.table import Table, read_table
+from backprop_explorer.data.tables.version1 import version_1_table
 from backprop_explorer.effort import TooLongError, is_limited
 from backprop_explorer.limits import MAX_CACHED_BYTES
 from backprop_explorer.messages import InputError
 
-Kept = bytes | Table | Encoded
+
+@dataclass(frozen=True)
+class Prepared:
+    dataset: Dataset
+    used: Table
+    far_rows: dict[int, str]
+    remarks: list[Remark]
+
+
+Kept = bytes | Table | Prepared
 
 
 def _size(kept: Kept) -> int:
-    if isinstance(kept, Encoded):
-        data = kept.dataset
-        return 8 * (len(data.train) + len(data.test)) * sum(data.widths) + 2_000 * len(kept.kinds)
-    return len(kept) if isinstance(kept, bytes) else (10 * kept.rows + 20_000) * len(kept.columns)
+    if isinstance(kept, Prepared):
+        return 8 * len(kept.used.lines) * sum(kept.dataset.widths) + _size(kept.used)
+    if isinstance(kept, Table):
+        return (10 * len(kept.lines) + 20_000) * (len(kept.columns) + 4)
+    return len(kept)
 
 
 _kept: LRUCache[object, Kept] = LRUCache(
@@ -41,17 +60,41 @@ def content_of(digest: str) -> bytes:
     return content
 
 
-def table_of(digest: str, header: bool | None, decimal: Decimal | None) -> Table:
-    if not isinstance(table := _get((digest, header, decimal)), Table):
-        _put((digest, header, decimal), table := read_table(content_of(digest), header, decimal))
+def table_of(digest: str, choices: Choices) -> Table:
+    key = digest, choices if choices.version == 1 else choices.reading
+    if not isinstance(table := _get(key), Table):
+        content = content_of(digest)
+        if is_stored(content):
+            table = stored_table(content).without(choices.reading.leave_out)
+        elif choices.version == 1:
+            table = version_1_table(content, choices)
+        else:
+            table = read_table(grid_of(content, choices.reading), choices.reading)
+        _put(key, table)
     return table
 
 
-def encoded(digest: str, header: bool | None, decimal: Decimal | None, choices: Choices) -> Encoded:
-    key = (digest, header, decimal, choices)
-    if not isinstance(result := _get(key), Encoded):
-        _put(key, result := encode(table_of(digest, header, decimal), choices))
+def prepared(digest: str, choices: Choices, content: bytes | None = None) -> Prepared:
+    """With its `content`, it does not matter whether the table has been forgotten."""
+    if not isinstance(result := _get((choices, digest)), Prepared):
+        if content:
+            _put(digest, content)
+        selection = select(table := table_of(digest, choices), choices)
+        dataset, remarks = dataset_of(selection.used, choices.test_fraction, choices.seed)
+        far = far_rows(selection.used)
+        remarks = [*table.remarks, *remarks, *selection.remarks, *far_remarks(far)]
+        _put((choices, digest), result := Prepared(dataset, selection.used, far, remarks))
     return result
+
+
+def is_read_otherwise_today(digest: str, choices: Choices) -> bool:
+    """Whether a version-1 table would have other numbers, or raise a question, if it were new."""
+    with suppress(InputError):
+        old, new = (prepared(digest, replace(choices, version=v)).dataset.train for v in (1, 2))
+        return not (
+            np.array_equal(old.inputs, new.inputs) and np.array_equal(old.targets, new.targets)
+        )
+    return True
 
 
 def _get(key: object) -> Kept | None:

@@ -1,36 +1,29 @@
-"""A table's columns: their values, and what each one most likely is."""
+"""One column: its values, and what it most likely is."""
 
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from backprop_explorer.data.tables import Remark
-from backprop_explorer.data.tables.cells import rows_of
-from backprop_explorer.data.tables.layout import layout_of
-from backprop_explorer.data.tables.numbers import (
-    Decimal,
-    decimal_votes,
-    is_missing,
-    number_in,
-    shared_unit,
-)
+from backprop_explorer.data.tables.choices import Decimal, Kind
+from backprop_explorer.data.tables.grid import UNCOMPUTED
+from backprop_explorer.data.tables.numbers import is_currency, is_missing, measure_in
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.limits import MAX_CATEGORIES
-from backprop_explorer.messages import InputError, shown
+from backprop_explorer.messages import shown
 
-Kind = Literal["number", "category", "skip"]
-Reason = Literal["empty", "constant", "identifier", "free_text"]
+Reason = Literal["empty", "constant", "identifier", "free_text", "codes"]
 
 PREVIEW_ROWS = 6
 USUAL_CATEGORIES = 50
-_ID_NAME = re.compile(
-    r"(.*[ _.])?(id|no\.?|nr|index|idx|#)|.*[a-z]I[Dd]|unnamed.*|.*(번호|순번|연번|학번)",
+MOST_CODES = 0.1  # of a column of numbers; with more, its numbers are codes too
+ID_NAME = re.compile(
+    r"(.*[ _.])?(id|no\.?|nr|index|idx|#)|(?-i:.*[a-z]I[Dd])|unnamed.*|.*(번호|순번|연번|학번)",
     re.IGNORECASE,
 )
 
@@ -44,108 +37,82 @@ class Column:
     numbers: Array
     categories: list[str]
     codes: NDArray[np.int16]
-    spellings: int  # more than the categories, where some differ only in case
-    strays: list[tuple[int, str]]  # the line and text of the first few cells that are no number
-    stray_count: int
     kind: Kind
-    reason: Reason | None
     preview: list[str]
+    unit: str = ""
+    reason: Reason | None = None
+    spellings: int = 0  # more than the categories, where some differ only in case
+    strays: Sequence[tuple[int, str]] = ()  # the line and text of a few cells that are no number
+    stray_count: int = 0
+    uncomputed_line: int | None = None
 
     @property
     def counts_rows(self) -> bool:
         return self.reason == "identifier" and not self.stray_count
 
 
-@dataclass(frozen=True)
-class Table:
-    columns: list[Column]
-    has_header: bool
-    remarks: list[Remark]
-
-    @property
-    def rows(self) -> int:
-        return len(self.columns[0].numbers)
-
-
-def read_table(content: bytes, header: bool | None = None, decimal: Decimal | None = None) -> Table:
-    rows, remarks = rows_of(content)
-    form = remarks[0].code if remarks else ""
-    layout = layout_of(rows, header, is_aligned=form in ("separator.gaps", "separator.spaces"))
-    lines = [line for line, _ in layout.body]
-    cells = list(zip(*(row for _, row in layout.body), strict=True))
-    del rows, layout.body[:]
-
-    names = _unique(layout.names or [""] * layout.width)
-    for index, column in enumerate(cells):
-        if unit := shared_unit(column):
-            cells[index] = tuple(cell.strip().removesuffix(unit) for cell in column)
-            layout.remarks.append(Remark("unit", {"name": names[index], "unit": unit}))
-    marks = _decimal_marks(cells, lines, decimal, has_commas_between=form == "separator.comma")
-    columns = [
-        _column(
-            names[i], cells[i], lines, marks[i], is_named=not layout.names or bool(layout.names[i])
-        )
-        for i in range(layout.width)
-        if any(cells[i]) or (layout.names and layout.names[i])
-    ]
-    remarks += layout.remarks + [Remark("decimal_comma")] * ("comma" in marks)
-    return Table(columns, bool(layout.names), remarks)
-
-
-def _decimal_marks(
-    cells: Sequence[Sequence[str]],
-    lines: list[int],
-    given: Decimal | None,
-    *,
-    has_commas_between: bool,
-) -> list[Decimal]:
-    """A column's own cells decide. Where they cannot, the other columns do."""
-    if given:
-        return [given] * len(cells)
-    votes = [decimal_votes(dict.fromkeys(column)) for column in cells]
-    overall = {mark for own, _ in votes if len(own) == 1 for mark in own}
-    marks: list[Decimal] = []
-    for column, (own, unclear) in zip(cells, votes, strict=True):
-        if len(own) == 2:  # typed by hand: the rarer spelling is then pointed out as a stray
-            own = {
-                "comma"
-                if sum("," in c for c in column) > sum("." in c for c in column)
-                else "point"
-            }
-        decided = own or overall or {"point"} if has_commas_between else own or overall
-        if unclear and len(decided) != 1:
-            raise InputError(
-                "decimal_unclear", line=lines[column.index(unclear)], text=shown(unclear)
-            )
-        marks.append("comma" if decided == {"comma"} else "point")
-    return marks
-
-
-def _unique(names: list[str]) -> list[str]:
-    """A column without a name goes by its number."""
-    names = [unicodedata.normalize("NFC", name)[:200] or str(n) for n, name in enumerate(names, 1)]
-    counts = Counter(names)
-    return [f"{name} ({n})" if counts[name] > 1 else name for n, name in enumerate(names, 1)]
-
-
-def _column(
+def read_column(
     name: str, cells: Sequence[str], lines: list[int], decimal: Decimal, *, is_named: bool
 ) -> Column:
+    """A column's numbers have one unit. A cell in another is named, and not read."""
+    counts = Counter(cells)
+    measures = {cell: measure_in(cell, decimal) for cell in counts}
+    units: Counter[str] = Counter()
+    for cell, (value, unit) in measures.items():
+        units[unit] += counts[cell] * (value == value)
+    # A price may go without its sign.
+    prices = [unit for unit, count in units.most_common() if count and is_currency(unit)]
+    accepted = [prices[0], ""] if prices else [units.most_common(1)[0][0]]
+    values = np.array([value if unit in accepted else np.nan for value, unit in measures.values()])
+    # Beside "+", "-" is a label and no gap.
+    signs = {"-", "--", "–"} if "+" in map(str.strip, counts) else set()
+    absent = [
+        value != value and is_missing(cell) and cell.strip() not in signs
+        for cell, (value, _) in measures.items()
+    ]
+    column = column_of(
+        name,
+        cells,
+        lines,
+        values,
+        np.array(absent),
+        is_id=not is_named or bool(ID_NAME.fullmatch(name)),
+    )
+
+    words = [
+        c
+        for (c, (value, _)), gap in zip(measures.items(), absent, strict=True)
+        if value != value and not gap
+    ]
+    are_codes = len(words) > 1 or any(letter.isdigit() for word in words for letter in word)
+    if (
+        column.kind == "number"
+        and are_codes
+        and sum(map(counts.__getitem__, words)) > MOST_CODES * len(cells)
+    ):
+        column = replace(column, kind="skip", reason="codes")
+    uncomputed_line = lines[cells.index(UNCOMPUTED)] if UNCOMPUTED in counts else None
+    return replace(column, unit=accepted[0], uncomputed_line=uncomputed_line)
+
+
+def column_of(
+    name: str,
+    cells: Sequence[str],
+    lines: list[int],
+    values: Array,
+    absent: NDArray[np.bool_],
+    *,
+    is_id: bool,
+) -> Column:
+    """`values` and `absent` have an entry for each different cell, in order of first use."""
     distinct = {cell: index for index, cell in enumerate(dict.fromkeys(cells))}
     which = np.fromiter(map(distinct.__getitem__, cells), np.intp, len(cells))
-    values = np.array([number_in(cell, decimal) for cell in distinct])
-    absent = np.array(
-        [
-            value != value and is_missing(cell)
-            for cell, value in zip(distinct, values.tolist(), strict=True)
-        ]
-    )
     numbers, present = values[which], ~absent[which]
     stray_rows = np.flatnonzero(np.isnan(numbers) & present)
 
     categories, codes, spellings = _categories(list(distinct), values, absent)
     kind, reason = _guess(
-        name if is_named else "id", numbers, int(present.sum()), len(categories) or len(distinct)
+        numbers, int(present.sum()), len(categories) or len(distinct), is_id=is_id
     )
     return Column(
         name=name,
@@ -185,7 +152,9 @@ def _categories(
     return [first_seen[key] for key in order], codes, len(set(labels.values()))
 
 
-def _guess(name: str, numbers: Array, present: int, distinct: int) -> tuple[Kind, Reason | None]:
+def _guess(
+    numbers: Array, present: int, distinct: int, *, is_id: bool
+) -> tuple[Kind, Reason | None]:
     known = numbers[~np.isnan(numbers)]
     if not present:
         return "skip", "empty"
@@ -194,7 +163,7 @@ def _guess(name: str, numbers: Array, present: int, distinct: int) -> tuple[Kind
             len(known) > 3 and (known % 1 == 0).all() and len(np.unique(known)) == len(known)
         )
         counts_rows = len(known) >= 10 and known[0] in (0, 1) and (np.diff(known) == 1).all()
-        is_identifier = is_whole_and_unique and (counts_rows or _ID_NAME.fullmatch(name))
+        is_identifier = is_whole_and_unique and (counts_rows or is_id)
         return ("skip", "identifier") if is_identifier else ("number", None)
     if distinct == 1:
         return "skip", "constant"

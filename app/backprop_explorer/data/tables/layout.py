@@ -1,153 +1,187 @@
-"""Which rows are the title, the header, the data and the notes."""
+"""Which rows are samples, and which are titles, units, notes and totals."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise, zip_longest
+from math import isnan
 
-from backprop_explorer.data.tables import Remark
-from backprop_explorer.data.tables.cells import SPARE_ROWS, Row
-from backprop_explorer.data.tables.numbers import is_missing, looks_numeric
+from backprop_explorer.data.tables.choices import Reading
+from backprop_explorer.data.tables.grid import Grid, Row
+from backprop_explorer.data.tables.header import (
+    column_names,
+    find_header,
+    is_note,
+    is_ruled_line,
+    numeric_columns,
+)
+from backprop_explorer.data.tables.numbers import is_missing, looks_numeric, measure_in
+from backprop_explorer.data.tables.remarks import Remark, listing
+from backprop_explorer.effort import spend
 from backprop_explorer.limits import MAX_SAMPLES
 from backprop_explorer.messages import InputError
 
-SUMMARY = re.compile(r"(grand )?totals?|sum|mean|average|합계|총계|평균|계", re.IGNORECASE)
-_RULE = re.compile(r"[-=_+:| ]*[-=]{3}[-=_+:| ]*|```\w*")
+# A total is never a sample's label. A statistic's name can be: a rating of "average".
+TOTAL = re.compile(
+    r"(.* )?((grand|sub)[ -]?)?totals?( .*)?|summe|gesamt|.*(합계|총계|소계)|계", re.I
+)
+STATISTIC = re.compile(
+    r"sum|mean|average|avg|median|min(imum)?|max(imum)?|count|variance|s\.?[de]|"
+    r"st(an)?d(ard)?\.? ?(dev(iation)?)?|mittelwert|평균|중앙값|표준 ?편차|분산|최[댓대솟소]값?",
+    re.I,
+)
+SAMPLED_ROWS = 200
+MOST_PADDING = 2_000_000  # cells
 
 
 @dataclass(frozen=True)
 class Layout:
-    """`names` is empty without a header. Every row of `body` is `width` cells long."""
+    """A column without a name has an empty one. No row of `body` is longer than `names`."""
 
     names: list[str]
+    header_line: int | None
     body: list[Row]
-    width: int
+    left_out: list[Row]
     remarks: list[Remark]
 
+    def columns(self) -> list[tuple[str, ...]]:
+        width, cells = len(self.names), sum(len(row) for _, row in self.body)
+        if len(self.body) > MAX_SAMPLES:
+            raise InputError("too_many_rows", limit=MAX_SAMPLES)
+        if len(self.body) < 2:
+            raise InputError("empty_table")
+        if width * len(self.body) > cells + max(cells, MOST_PADDING):
+            line, shortest = min(self.body, key=lambda row: len(row[1]))
+            raise InputError("table_ragged", line=line, found=len(shortest), width=width)
+        spend(width * len(self.body) / 5)
+        columns = list(zip_longest(*(row for _, row in self.body), fillvalue=""))
+        return columns + [("",) * len(self.body)] * (width - len(columns))
 
-def layout_of(rows: list[Row], header: bool | None, *, is_aligned: bool) -> Layout:
-    rows = [(line, cells) for line, cells in rows if not _is_ruled_line(cells)]
-    widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
-    if not widths:
-        raise InputError("one_column" if rows else "empty_table")
-    usual = max(widths, key=lambda width: (widths[width], width))
-    start = _first_data_row(rows, usual, header)
-    above, body = rows[:start], rows[start:]
-    heading = _heading(above, usual) if header is not False else None
-    names = _names(heading[1], body, usual, is_aligned=is_aligned) if heading else []
-    # Rows that end in gaps are short, so without a header the widest common row sets the width.
-    common = [width for width, count in widths.items() if count > max(1, widths[usual] / 10)]
-    width = max(usual, len(names)) if names else max([usual, *common])
 
-    skipped, data = [line for line, _ in above if not heading or line != heading[0]], []
+def layout_of(grid: Grid, reading: Reading) -> Layout:
+    rows, noted = _without_margins([row for row in grid.rows if not is_ruled_line(row[1])])
+    heading, start = _header(rows, reading)
+    names = column_names(heading, rows, start, is_aligned=grid.is_aligned)
+    below = [row for row in rows if not heading or row[0] > heading[0]]
+    others = {line for line, _ in rows[:start]} | _non_samples(rows[start:], heading, len(names))
+    unused = (others - set(reading.keep)) | set(reading.leave_out)
+
+    body = [row for row in below if row[0] not in unused]
     for line, cells in body:
-        if _is_note(cells, width) or (heading and cells == heading[1]):
-            skipped.append(line)
-        elif len(cells) > width or (is_aligned and len(cells) < width):
-            raise InputError("table_ragged", line=line, found=len(cells), width=width)
-        else:
-            cells += [""] * (width - len(cells))
-            data.append((line, cells))
-    if data and SUMMARY.fullmatch(next((c for c in data[-1][1] if c.strip()), "").strip(" :")):
-        skipped.append(data.pop()[0])
-    if len(data) > MAX_SAMPLES:
-        raise InputError("too_many_rows", limit=MAX_SAMPLES)
-    if len(data) < 2:
-        raise InputError("empty_table")
+        if grid.form == "sheet" and len(cells) > len(names):  # no separator is to blame here
+            noted.append(line)
+            del cells[len(names) :]
+        if len(cells) > len(names) or (grid.is_aligned and len(cells) < len(names)):
+            raise InputError("table_ragged", line=line, found=len(cells), width=len(names))
 
     remarks = [Remark("header", {"line": heading[0]}) if heading else Remark("no_header")]
-    if skipped:
-        lines = ", ".join(map(str, skipped[:8])) + ", …" * (len(skipped) > 8)
-        remarks.append(Remark("skipped", {"count": len(skipped), "lines": lines}))
-    return Layout(names + [""] * (width - len(names)) if names else [], data, width, remarks)
+    skipped = [line for line, cells in rows if line in unused and (line, cells) != heading]
+    for code, lines in (("skipped", skipped), ("side_notes", sorted(noted))):
+        remarks += [Remark(code, {"count": len(lines), "lines": listing(lines)})] * bool(lines)
+    left_out = [row for row in below if row[0] in unused]
+    return Layout(names, heading[0] if heading else None, body, left_out, remarks)
 
 
-def _names(cells: list[str], body: list[Row], width: int, *, is_aligned: bool) -> list[str]:
-    names = [" ".join(cell.split()) for cell in cells]
-    if is_aligned and names[0] == "#" and len(names) > width:  # as NumPy writes a header
-        return names[1:]
-    # R and pandas print a label for each row, with no heading above it.
-    labels = {row[0] for _, row in body if "." not in row[0]}
-    has_labels = len(names) == width - 1 and len(labels) == len(body)
-    return ["", *names] if has_labels else names
-
-
-def _is_ruled_line(cells: list[str]) -> bool:
-    start = next(cell for cell in cells if cell.strip())
-    return bool(_RULE.fullmatch(start[:200])) and all(_RULE.fullmatch(c[:200]) for c in cells if c)
-
-
-def _is_note(cells: list[str], width: int) -> bool:
-    is_comment = cells[0].startswith("# ") or cells[0] == "#"
-    return is_comment or (
-        len(cells) == 1 and width > 2 and not looks_numeric(cells[0]) and " " in cells[0].strip()
-    )
-
-
-def _first_data_row(rows: list[Row], width: int, header: bool | None) -> int:
-    """The first row that has numbers where the later rows have them."""
-    full = [
-        i
-        for i, (_, cells) in enumerate(rows[:SPARE_ROWS])
-        if 2 * _filled(cells) > width and cells[0][:2] != "# "
-    ]
+def _without_margins(rows: list[Row]) -> tuple[list[Row], list[int]]:
+    """Drops what stands left or right of the table, beyond an empty column. A title there keeps
+    its row. The lines are those that lost a note."""
+    sample = rows[:SAMPLED_ROWS] + rows[SAMPLED_ROWS :: 1 + len(rows) // SAMPLED_ROWS]
+    counts = Counter(i for _, cells in sample for i, cell in enumerate(cells) if cell.strip())
+    full = [i for i, count in counts.items() if 2 * count > len(sample)]
     if not full:
-        return 0
-    later = [rows[i][1] for i in full[len(full) // 3 :][:40]]
-    numeric = [column for column in range(min(width, 100)) if _is_numeric(later, column)]
-
-    def is_data(cells: list[str]) -> bool:
-        present = [cells[c] for c in numeric if c < len(cells) and not is_missing(cells[c])]
-        return (
-            2 * sum(map(looks_numeric, present)) >= len(present)
-            and len(cells) >= width - 1 - width // 3
-        )
-
-    start = next((i for i in full if is_data(rows[i][1])), full[0])
-    first = rows[start][1]
-    if start > full[0]:
-        while _is_sparse_sample(rows[start - 1][1]) and start - 1 not in full:
-            start -= 1
-        return start
-    if header is None:
-        header = _reads_as_names(
-            first, [cells for _, cells in rows[start + 1 : start + 1000]], numeric
-        )
-    return start + header
+        return rows, []
+    first, end = min(full), max(full) + 1
+    while counts[first - 1]:
+        first -= 1
+    while counts[end]:
+        end += 1
+    # Beyond an empty column, a name in the top row with values under it is still the table's.
+    named = [i for i, cell in enumerate(rows[0][1]) if cell.strip() and counts[i] > 1]
+    first, end = min([first, *named]), max([end, *(i + 1 for i in named)])
+    inside, noted = [], []
+    for line, cells in rows:
+        is_apart = len(cells) > end and not cells[end].strip()
+        kept = cells[first : end if is_apart else None]
+        while kept and not kept[-1].strip():
+            kept.pop()
+        inside += [(line, kept)] * bool(kept)
+        noted += [line] * (is_apart or any(map(str.strip, cells[:first])))
+    return inside, noted
 
 
-def _is_numeric(rows: list[list[str]], column: int) -> bool:
-    cells = [row[column] for row in rows if column < len(row) and not is_missing(row[column])]
-    return 2 * sum(map(looks_numeric, cells)) > len(cells)
+def _header(rows: list[Row], reading: Reading) -> tuple[Row | None, int]:
+    lines = [line for line, _ in rows]
+    if reading.header_line:
+        if reading.header_line not in lines:
+            raise InputError("no_such_line", ("header_line",), line=reading.header_line)
+        return rows[at := lines.index(reading.header_line)], at + 1
+    heading, start = find_header(rows, reading.header)
+    if not heading and reading.header is None and _has_numbers_for_names(rows[start:]):
+        return rows[start], start + 1
+    return heading, start
 
 
-def _is_sparse_sample(cells: list[str]) -> bool:
-    return any(map(looks_numeric, cells))
+def _has_numbers_for_names(rows: list[Row]) -> bool:
+    """Numbers that name columns count up, as years do; and something in their row is unlike the
+    column under it."""
+    first, *others = (cells for _, cells in rows[:SAMPLED_ROWS])
+    numbers = [cell.strip() for cell in first if looks_numeric(cell)]
+    if not all(cell.isdecimal() and len(cell) < 9 for cell in numbers):
+        return False
+    steps = {int(after) - int(before) for before, after in pairwise(numbers)}
+    if len(steps) != 1 or min(steps) < 1:
+        return False
+    return any(map(_is_unlike, first, zip_longest(*others, fillvalue="")))
 
 
-def _reads_as_names(first: list[str], others: list[list[str]], numeric: list[int]) -> bool:
-    """For a first row that has numbers, or a table that has none."""
-    numbered = first[1:] if first[0] not in ("0", "1") else first
-    if len(first) > 3 and numbered in ([str(n + i) for i in range(len(numbered))] for n in (0, 1)):
+def _is_unlike(name: str, column: tuple[str, ...]) -> bool:
+    cells = [cell for cell in column if not is_missing(cell)]
+    values = [value for cell in cells if (value := measure_in(cell, "point")[0]) == value]
+    if is_missing(name) or not cells:
+        return False
+    if 2 * len(values) <= len(cells):
+        return name not in cells and len(set(cells)) < len(cells)
+    if not looks_numeric(name):
         return True
-    if not all(re.fullmatch(r"(19|20)\d\d", first[c]) for c in numeric if c < len(first)):
-        return False  # of other numbers, only years serve as names
-    for column in set(range(min(len(first), 100))) - set(numeric):
-        values = {row[column] for row in others if column < len(row)}
-        if first[column] not in values and 2 * len(values) <= len(others):
-            return True
-    return False
+    return float(name) > 1000 and not min(values) / 1.2 <= float(name) <= 1.2 * max(values)
 
 
-def _heading(above: list[Row], width: int) -> Row | None:
-    """The fullest row of the block just above the data. A row of units may stand under it."""
-    block: list[Row] = []
-    for line, cells in above:
-        if 2 * _filled(cells) >= width and len(cells) > 1:
-            block = (
-                [*block, (line, cells)] if block and line == block[-1][0] + 1 else [(line, cells)]
-            )
-    return min(block, key=lambda row: abs(_filled(row[1]) - width), default=None)
+def _non_samples(rows: list[Row], heading: Row | None, width: int) -> set[int]:
+    numeric = numeric_columns([cells for _, cells in rows[1:SAMPLED_ROWS]], width)
+    lines = {
+        line for line, cells in rows if is_note(cells, width) or (heading and cells == heading[1])
+    }
+    if heading and rows and _holds_units(rows[0][1], numeric):
+        lines.add(rows[0][0])
+    labelled = [(line, *_label(cells)) for line, cells in rows if line not in lines]
+    last = len(labelled)
+    while last and is_summary(labelled[last - 1][2]):
+        last -= 1
+    # A statistic's name is a label like any other where a column of text has it among its rows.
+    ordinary = {label for _, at, label in labelled[:last] if at not in numeric}
+    return lines | {
+        line
+        for line, _, label in labelled
+        if is_summary(label) and (label not in ordinary or TOTAL.fullmatch(label))
+    }
 
 
-def _filled(cells: list[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)
+def is_summary(label: str) -> bool:
+    return bool(TOTAL.fullmatch(label) or STATISTIC.fullmatch(label))
+
+
+def _label(cells: list[str]) -> tuple[int, str]:
+    """A row's first cell that holds anything, and its column."""
+    return next((i, cell.strip(" :.")[:60]) for i, cell in enumerate(cells) if cell.strip())
+
+
+def _holds_units(cells: list[str], numeric: list[int]) -> bool:
+    """Words where the numbers belong. A pure number's unit is 1."""
+    under = [cells[i].strip(" ()[]") for i in numeric if i < len(cells)]
+    present = [cell for cell in under if not is_missing(cell) and cell != "1"]
+    is_whole_row = len(present) > 1 or len(numeric) == 1 or "1" not in under
+    return (
+        bool(present)
+        and is_whole_row
+        and all(isnan(measure_in(c, "point")[0]) and not looks_numeric(c) for c in present)
+    )

@@ -2,22 +2,20 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable
-from itertools import islice
 from math import nan
-from typing import Literal
 
+from backprop_explorer.data.tables.choices import Decimal
 from backprop_explorer.limits import MAX_MAGNITUDE
-
-Decimal = Literal["point", "comma"]
 
 MISSING = frozenset(
     ["", "na", "n/a", "n.a.", "nan", "null", "?", "-", "--", "–", "—", ".", "<na>", "#n/a", "결측"]
 )
 
 _MARKS = str.maketrans("−–", "--", "$€£₩¥원'’")
-_WITH_UNIT = re.compile(r"[-+−]?[0-9][0-9.,]{0,30} ?((?:°|[^\W\d])[\w/²³°]{0,7}|℃|㎡)")
+_CURRENCY = re.compile("[$€£₩¥원]")
+_POWER = re.compile(r"[0-9] ?[²³¹⁰-⁻¼-¾⅐-⅞]")
+WITH_UNIT = re.compile(r"[-+−]?[0-9][0-9.,]{0,30} ?((?:°|[^\W\d])[\w/²³°]{0,7}|℃|㎡)")
 _GROUPED = r"[-+]?[1-9][0-9]{0,2}(?:G[0-9]{3})+(?:D[0-9]*)?%?"
 _PLAIN = r"[-+]?(?:[0-9]+(?:D[0-9]*)?|D[0-9]+)(?:[eE][-+]?[0-9]+)?%?"
 _SPELLINGS: dict[Decimal, re.Pattern[str]] = {
@@ -44,10 +42,9 @@ def looks_numeric(cell: str) -> bool:
     return any(spelling.fullmatch(text) for spelling in _SPELLINGS.values())
 
 
-def decimal_votes(cells: Iterable[str]) -> tuple[set[Decimal], str | None]:
-    """The marks that some cell can only be read with, and a cell like 1,234 that takes both."""
+def decimal_votes(cells: Iterable[str]) -> set[Decimal]:
+    """The marks that some cell can only be read with."""
     votes: set[Decimal] = set()
-    unclear = None
     for cell in cells:
         if ("," in cell or "." in cell) and ("," in cell or "point" not in votes):
             fitting = [
@@ -55,9 +52,7 @@ def decimal_votes(cells: Iterable[str]) -> tuple[set[Decimal], str | None]:
             ]
             if len(fitting) == 1:
                 votes.update(fitting)
-            elif fitting and "," in cell:
-                unclear = unclear or cell
-    return votes, unclear
+    return votes
 
 
 def number_in(cell: str, decimal: Decimal) -> float:
@@ -70,8 +65,30 @@ def number_in(cell: str, decimal: Decimal) -> float:
     return value if abs(value) <= MAX_MAGNITUDE else nan
 
 
-def shared_unit(cells: Iterable[str]) -> str:
-    """The "mm" of a column in which nearly every cell is written like "39.1 mm"."""
-    present = [cell for cell in islice(cells, 200) if not is_missing(cell)]
-    units = Counter(match[1] for cell in present if (match := _WITH_UNIT.fullmatch(cell.strip())))
-    return next((unit for unit, count in units.most_common(1) if count >= 0.8 * len(present)), "")
+def without_unit(cell: str) -> tuple[str, str]:
+    """39.1 mm as 39.1 and mm. A percentage and a price keep their sign, which is their unit."""
+    text = cell.strip()
+    if text.isascii() and text[-1:].isdigit() and "$" not in text:
+        return text, ""
+    if currency := _CURRENCY.search(text):
+        return text, currency[0]
+    if match := WITH_UNIT.fullmatch(text):
+        return text[: match.start(1)], match[1]
+    return text, "%" if text.endswith(("%", "％")) else ""
+
+
+def measure_in(cell: str, decimal: Decimal) -> tuple[float, str]:
+    """A number and its unit. 10² and 1½ are no numbers, since they would be misread."""
+    text, unit = without_unit(cell)
+    return nan if not cell.isascii() and _POWER.search(cell) else number_in(text, decimal), unit
+
+
+def is_currency(unit: str) -> bool:
+    return bool(_CURRENCY.fullmatch(unit))
+
+
+def reads_both_ways(cell: str) -> bool:
+    """1.200 and 1,200 are each a little over one, or twelve hundred."""
+    return ("." in cell or "," in cell) and all(
+        s.fullmatch(bare(cell)) for s in _SPELLINGS.values()
+    )

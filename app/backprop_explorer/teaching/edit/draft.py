@@ -1,6 +1,6 @@
 """An experiment taken apart, so that it may be out of shape in the middle of a change."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -104,5 +104,8 @@ class Draft:
     def _with_own_data(self, state: State | None) -> dict[str, Any]:
         if len(self.source.batch) < len(self.source.data.loaded.train):
             self.notes.append("batch_only")
-        data = {"inputs": self.X.tolist(), "targets": self.Y.tolist()}
+        data: dict[str, object] = {"inputs": self.X.tolist(), "targets": self.Y.tolist()}
+        encoding = self.source.data.loaded.encoding
+        if encoding and encoding.widths == (self.sizes[0], self.sizes[-1]):
+            data["encoding"] = asdict(encoding)
         return {"data": data, "batch_size": None, "state": state and state.changed(row=0)}

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
+from backprop_explorer.data.typed import read_matrix, read_number
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.losses import LOSSES
 from backprop_explorer.limits import MAX_PASTED_LETTERS, check_batch
@@ -13,7 +14,6 @@ from backprop_explorer.teaching.edit.draft import Draft
 from backprop_explorer.teaching.edit.shape import resize
 from backprop_explorer.teaching.formulas.numbers import written
 from backprop_explorer.teaching.formulas.quantities import parse
-from backprop_explorer.teaching.typed import read_matrix, read_number
 from backprop_explorer.teaching.validation import Index, Model, Number
 
 

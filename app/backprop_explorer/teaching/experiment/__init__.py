@@ -118,6 +118,8 @@ class Experiment(Model):
         output, needed = self.network.activations[-1], LOSSES[self.loss].output
         if needed and output != needed:
             raise InputError("loss_output", ("loss",), loss=self.loss, needed=needed, found=output)
+        if data.encoding:
+            self.network.mark_as_a_tables()
         if needed:
             _check_probabilities(data.train, sum_to_one=needed == "softmax")
         return self

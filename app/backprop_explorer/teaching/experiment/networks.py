@@ -25,7 +25,19 @@ class Layer(Model):
     activation: ActivationName = "sigmoid"
 
 
-class Layers(Model):
+class _Network(Model):
+    _takes_scaled_rows: bool = False
+
+    @property
+    def takes_scaled_rows(self) -> bool:
+        """Whether it comes out of an experiment on a table, whose raw rows it would misread."""
+        return self._takes_scaled_rows
+
+    def mark_as_a_tables(self) -> None:
+        self._takes_scaled_rows = True
+
+
+class Layers(_Network):
     layers: Annotated[list[Layer], Field(min_length=1, fail_fast=True)]
 
     @classmethod
@@ -69,7 +81,7 @@ class Layers(Model):
         return self
 
 
-class Recipe(Model):
+class Recipe(_Network):
     sizes: Annotated[
         list[Annotated[int, Field(ge=1, le=10**9)]], Field(min_length=2, fail_fast=True)
     ]

@@ -1,26 +1,50 @@
 """The ways to give data: its rows, the name of a built-in set, or a table that was uploaded."""
 
-from base64 import b64decode, b64encode
+from base64 import b64decode
 from functools import cached_property
-from typing import Annotated, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Discriminator, Field, Tag, model_validator
 
 from backprop_explorer.data import builtin
 from backprop_explorer.data.dataset import Dataset, as_given
+from backprop_explorer.data.encoding import Encoding, Feature
 from backprop_explorer.data.shapes import FEATURES
 from backprop_explorer.data.tables import cache
-from backprop_explorer.data.tables.columns import Kind
-from backprop_explorer.data.tables.encoding import Choices, Encoded
-from backprop_explorer.data.tables.numbers import Decimal
-from backprop_explorer.limits import MAX_COLUMNS, MAX_DRAWN_POINTS, MAX_SAMPLES
+from backprop_explorer.data.tables.choices import ENCODINGS, Choices, Decimal, Kind, Reading
+from backprop_explorer.data.tables.stored import stored_bytes, stored_form
+from backprop_explorer.limits import MAX_CATEGORIES, MAX_COLUMNS, MAX_DRAWN_POINTS, MAX_SAMPLES
 from backprop_explorer.messages import InputError, Voice
-from backprop_explorer.teaching.validation import Matrix, Model, Seed, one_of
+from backprop_explorer.teaching.validation import Matrix, Model, Number, Seed, one_of
 
 Point = Annotated[list[Annotated[float, Field(ge=-1e6, le=1e6)]], Field(min_length=3, max_length=3)]
 ColumnName = Annotated[str, Field(max_length=250)]
+Line = Annotated[int, Field(ge=1, le=2**31)]
+Lines = Annotated[list[Line], Field(max_length=MAX_SAMPLES, fail_fast=True)]
 TestFraction = Annotated[float, Field(ge=0, le=0.9)]
+
+
+class ColumnEncoding(Model):
+    """See `Feature`."""
+
+    name: ColumnName
+    unit: ColumnName = ""
+    mean: Number = 0.0
+    spread: Annotated[Number, Field(gt=0)] = 1.0
+    fill: Number = 0.0
+    categories: Annotated[list[ColumnName], Field(max_length=MAX_CATEGORIES)] | None = None
+    has_gaps: bool = False
+
+
+class RowEncoding(Model):
+    inputs: Annotated[list[ColumnEncoding], Field(max_length=MAX_COLUMNS, fail_fast=True)]
+    target: ColumnEncoding
+
+    @property
+    def built(self) -> Encoding:
+        *inputs, target = (Feature(**column.as_dict()) for column in (*self.inputs, self.target))
+        return Encoding(inputs, target)
 
 
 class InlineData(Model):
@@ -28,16 +52,22 @@ class InlineData(Model):
 
     inputs: Matrix
     targets: Matrix
+    encoding: Annotated[RowEncoding | None, Field(exclude_if=lambda value: value is None)] = None
+    """For rows taken from a table: its columns' names, and how they were scaled."""
 
     @cached_property
     def loaded(self) -> Dataset:
-        return as_given(np.array(self.inputs, dtype=float), np.array(self.targets, dtype=float))
+        inputs, targets = np.array(self.inputs, dtype=float), np.array(self.targets, dtype=float)
+        return as_given(inputs, targets, self.encoding.built if self.encoding else None)
 
     @model_validator(mode="after")
     def _one_target_row_each(self) -> Self:
         if len(self.inputs) != len(self.targets):
             counts = {"inputs": len(self.inputs), "targets": len(self.targets)}
             raise InputError("row_counts", ("targets",), **counts)
+        widths = len(self.inputs[0]), len(self.targets[0])
+        if self.encoding and self.encoding.built.widths != widths:
+            raise InputError("invalid", ("encoding",))
         return self
 
 
@@ -76,45 +106,79 @@ class NamedData(Model):
 
 
 class TableData(Model):
-    """A table that /api/data/parse has read. A server that has forgotten it answers 409: send the
-    same request again with `content`."""
+    """A table, by its hash. A server that has forgotten it answers 409: send the same request
+    again with its `content`, or with `stored` where /api/data/store gave that."""
 
     table: Annotated[str, Field(min_length=64, max_length=64)]
-    """The SHA-256 of the file."""
+    """The SHA-256 of the file, or of the stored table."""
     content: Annotated[str | None, Field(exclude=True, repr=False)] = None
     """The file's bytes in base64."""
+    stored: Annotated[dict[str, Any] | None, Field(exclude=True, repr=False)] = None
+    """The table as it was read: only the columns and rows in use."""
     target: ColumnName | None = None
     kinds: Annotated[dict[ColumnName, Kind], Field(max_length=MAX_COLUMNS)] = {}
     """Corrections to the columns' types."""
+    sheet: ColumnName | None = None
+    encoding: Annotated[str, one_of(ENCODINGS)] | None = None
     header: bool | None = None
+    header_line: Line | None = None
     decimal: Decimal | None = None
+    leave_out: Lines = []
+    keep: Lines = []
+    """Lines to use although they look like titles, units or totals."""
     test_fraction: TestFraction = 0.0
     seed: Seed = 0
+    version: Literal[1, 2] = 2
+    """1 reads the file as version 1 did, for what was saved with it."""
 
-    def holding(self, content: bytes) -> Self:
-        return self.changed(content=b64encode(content).decode())
+    @property
+    def choices(self) -> Choices:
+        lines = tuple(self.leave_out), tuple(self.keep)
+        reading = Reading(
+            self.sheet, self.encoding, self.header, self.header_line, self.decimal, *lines
+        )
+        kinds = tuple(self.kinds.items())
+        return Choices(reading, self.target, kinds, self.test_fraction, self.seed, self.version)
 
-    def file_bytes(self) -> bytes:
-        if self.content is None:
-            return cache.content_of(self.table)
-        try:
-            return b64decode(self.content, validate=True)
-        except ValueError:
-            raise InputError("table_damaged") from None
-
-    def report(self, lang: str = "en") -> list[str]:
-        return [remark.text(Voice.of(lang)) for remark in self.encoded.remarks]
+    @property
+    def prepared(self) -> cache.Prepared:
+        return cache.prepared(self.table, self.choices, self._bytes)
 
     @cached_property
-    def encoded(self) -> Encoded:
-        if self.content is not None and cache.remember(self.file_bytes()) != self.table:
+    def _bytes(self) -> bytes | None:
+        if self.stored is None and self.content is None:
+            return None
+        try:
+            content = (
+                stored_bytes(self.stored)
+                if self.stored
+                else b64decode(self.content or "", validate=True)
+            )
+        except (ValueError, TypeError):
+            raise InputError("table_damaged") from None
+        if cache.remember(content) != self.table:
             raise InputError("table_damaged")
-        choices = Choices(self.target, tuple(self.kinds.items()), self.test_fraction, self.seed)
-        return cache.encoded(self.table, self.header, self.decimal, choices)
+        return content
 
     @property
     def loaded(self) -> Dataset:
-        return self.encoded.dataset
+        return self.prepared.dataset
+
+    def report(self, lang: str = "en") -> list[str]:
+        return [remark.text(Voice.of(lang)) for remark in self.prepared.remarks]
+
+    def as_read(self) -> "TableData":
+        """With only the columns and rows in use, and nothing left to guess."""
+        stored = stored_form(self.prepared.used)
+        split = {"test_fraction": self.test_fraction, "seed": self.seed}
+        return TableData.read(
+            {"table": cache.remember(stored_bytes(stored)), "stored": stored} | split
+        )
+
+    def with_its_table(self) -> dict[str, Any]:
+        """As a file holds it."""
+        data = self.as_read()
+        return data.model_dump(exclude_defaults=True) | {"stored": data.stored}
 
 
 def _form(given: object) -> str:

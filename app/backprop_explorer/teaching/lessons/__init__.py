@@ -10,7 +10,7 @@ from pydantic import Field
 from backprop_explorer.limits import MAX_SCENES
 from backprop_explorer.messages import InputError, Voice, shown
 from backprop_explorer.teaching.experiment import Experiment
-from backprop_explorer.teaching.formats import Version, check_format
+from backprop_explorer.teaching.formats import Version, notes_on, upgraded
 from backprop_explorer.teaching.lessons.figures import Figures
 from backprop_explorer.teaching.presets import preset_experiment
 from backprop_explorer.teaching.training.race import RacePlan
@@ -86,6 +86,7 @@ class ShownScene:
 class Lesson:
     title: str
     scenes: list[ShownScene]
+    notes: list[str]
 
 
 @dataclass(frozen=True)
@@ -97,8 +98,7 @@ class LessonEntry:
 
 
 def read_lesson(content: bytes) -> LessonFile:
-    check_format(given := parsed_body(content), FORMAT, InputError("not_a_lesson"))
-    return LessonFile.read(given)
+    return LessonFile.read(upgraded(parsed_body(content), FORMAT, InputError("not_a_lesson")))
 
 
 def shown_lesson(file: LessonFile, say: Voice) -> Lesson:
@@ -118,7 +118,9 @@ def shown_lesson(file: LessonFile, say: Voice) -> Lesson:
             for name in ("viewpoint", "until", "predict", "epochs", "race", "tool")
         }
         scenes.append(ShownScene(**words, experiment=experiment, run=run, **rest))
-    return Lesson(_in(file.title, say), scenes)
+    return Lesson(
+        _in(file.title, say), scenes, notes_on((scene.experiment for scene in scenes), say)
+    )
 
 
 @cache

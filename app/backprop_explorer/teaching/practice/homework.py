@@ -8,8 +8,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from backprop_explorer.data.tables.cells import rows_of
-from backprop_explorer.data.tables.layout import SUMMARY
+from backprop_explorer.data.tables.cells import grid_of
+from backprop_explorer.data.tables.choices import Reading
+from backprop_explorer.data.tables.layout import is_summary
 from backprop_explorer.engine.randomness import seeded
 from backprop_explorer.limits import MAX_ANSWER_ROWS, MAX_SHEETS
 from backprop_explorer.messages import CATALOGUES, InputError, Voice, shown
@@ -69,7 +70,7 @@ class ClassMarks:
 
 def mark_class(homework: Homework, table: bytes, say: Voice) -> ClassMarks:
     """The table has a column `sheet`, one for names, and one for each blank: 1a, 1b, 2a …"""
-    rows = rows_of(table)[0]
+    rows = grid_of(table, Reading()).rows
     start = next(
         (i for i, (_, cells) in enumerate(rows) if SHEET_HEADINGS & set(map(_heading, cells))), None
     )
@@ -97,7 +98,7 @@ def mark_class(homework: Homework, table: bytes, say: Voice) -> ClassMarks:
         answers = dict(zip(headings, cells, strict=True))
         if not name and not any(answers[heading].strip() for heading in labelled):
             continue  # a spare sheet
-        if SUMMARY.fullmatch(name):
+        if is_summary(name) and not re.fullmatch(r"\d+", cells[sheet_at].strip()):
             continue
         sheet = _sheet_number(cells[sheet_at], line)
         problems = [

@@ -10,10 +10,10 @@ import numpy as np
 from pydantic import Field
 
 from backprop_explorer.data.tables.numbers import bare, looks_numeric
+from backprop_explorer.data.typed import read_number
 from backprop_explorer.effort import spend
 from backprop_explorer.messages import InputError, Voice, shown
 from backprop_explorer.teaching.practice.problems import ProblemRequest, Solved, solved
-from backprop_explorer.teaching.typed import read_number
 from backprop_explorer.teaching.validation import Number
 
 Verdict = Literal["right", "wrong", "rough", "unreadable", "empty"]

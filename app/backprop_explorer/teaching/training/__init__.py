@@ -28,6 +28,7 @@ from backprop_explorer.teaching.training.diagnoses import (
 )
 from backprop_explorer.teaching.training.mending import MOST_STRETCHES, Mend, Stretch, mend_for
 from backprop_explorer.teaching.training.pictures import Pictures, pictures_of
+from backprop_explorer.teaching.training.results import Results, results_of
 from backprop_explorer.teaching.training.scores import MOST_WATCHED, Checkup, Score
 
 EARLY_SCORES_PER_DOUBLING, SCORES_PER_DOUBLING = 8, 32
@@ -51,7 +52,8 @@ class TrainRequest(Experiment):
 class Trained:
     """Send `network` and `state` back to go on. After a divergence they are the last finite ones.
     `history` has the scores that fell due in these steps; `now` is the score after them.
-    `short_slice` is the fewest steps that are worth a request of their own."""
+    `short_slice` is the fewest steps that are worth a request of their own. A table has `results`
+    in its own units."""
 
     status: Literal["ok", "diverged"]
     steps_done: int
@@ -64,6 +66,7 @@ class Trained:
     steps_per_epoch: int
     short_slice: int
     divergence: Divergence | None
+    results: Results | None
     mend: Mend | None
     diagnoses: list[Diagnosis]
     pictures: Pictures | None
@@ -155,6 +158,7 @@ def train(request: TrainRequest, say: Voice, budget: float | None = None) -> Tra
         steps_per_epoch=batches.per_epoch,
         short_slice=schedule.short_slice,
         divergence=divergence(now, say) if has_diverged else None,
+        results=results_of(now, data.encoding) if data.encoding else None,
         mend=mend_for(request, request.stretches, [*history, now.score], has_diverged, say),
         diagnoses=diagnose(now, say) if request.pictures else [],
         pictures=pictures_of(now, request.pictures) if request.pictures else None,

@@ -1,22 +1,17 @@
 """Choosing data: what there is, what it looks like, and a network that fits it."""
 
 from dataclasses import dataclass
-from typing import Annotated
-
-import numpy as np
-from pydantic import Field
 
 from backprop_explorer.data.builtin import BUILTINS, Option, Suggestion
 from backprop_explorer.data.dataset import Task, spread_rows
+from backprop_explorer.data.encoding import Encoding
 from backprop_explorer.data.shapes import FEATURES
-from backprop_explorer.engine.evaluation import predict
-from backprop_explorer.limits import check_answer, check_evaluation
-from backprop_explorer.messages import InputError, Voice
+from backprop_explorer.messages import Voice
 from backprop_explorer.teaching.experiment import Experiment
-from backprop_explorer.teaching.experiment.networks import NetworkSpec, Recipe
+from backprop_explorer.teaching.experiment.networks import Recipe
 from backprop_explorer.teaching.experiment.sources import DataSpec, NamedData
-from backprop_explorer.teaching.listing import Rows, listed
-from backprop_explorer.teaching.validation import Matrix, Model
+from backprop_explorer.teaching.listing import listed
+from backprop_explorer.teaching.validation import Model
 
 MOST_POINTS, MOST_EXAMPLES = 1_000, 20
 OUTPUTS: dict[Task, tuple[str, str]] = {
@@ -47,6 +42,7 @@ class Example:
     targets: list[float]
     place: list[float]
     is_test: bool
+    line: int | None
 
 
 @dataclass(frozen=True)
@@ -61,22 +57,13 @@ class Description:
     low: list[float]
     high: list[float]
     image_side: int | None
+    encoding: Encoding | None
     examples: list[Example]
 
 
 class FitRequest(DescribeRequest):
     experiment: Experiment | None = None
     """Its hidden layers and settings are kept. Left out, they are ones that suit the data."""
-
-
-class PredictRequest(Model):
-    network: NetworkSpec
-    inputs: Annotated[Matrix, Field(description="One row for each sample.")]
-
-
-@dataclass(frozen=True)
-class Prediction:
-    outputs: Rows
 
 
 def builtin_sets(say: Voice) -> list[BuiltinSet]:
@@ -106,7 +93,11 @@ def describe(request: DescribeRequest) -> Description:
     )
     examples = [
         Example(
-            listed(samples.inputs[row]), listed(samples.targets[row]), listed(where[row]), is_test
+            listed(samples.inputs[row]),
+            listed(samples.targets[row]),
+            listed(where[row]),
+            is_test,
+            None if samples.lines is None else int(samples.lines[row]),
         )
         for samples, where, is_test in (
             (data.train, places[0], False),
@@ -123,6 +114,7 @@ def describe(request: DescribeRequest) -> Description:
         low=list(data.plane.low) if data.plane else [],
         high=list(data.plane.high) if data.plane else [],
         image_side=data.image_side,
+        encoding=data.encoding,
         examples=examples,
     )
 
@@ -152,17 +144,6 @@ def fit(request: FitRequest) -> Experiment:
     is_same = shape == {"sizes": old.network.sizes, "activations": old.network.activations}
     return old.changed(
         network=old.network if is_same else fitted, data=request.data, loss=loss, state=None
-    )
-
-
-def prediction(request: PredictRequest) -> Prediction:
-    sizes, width = request.network.sizes, len(request.inputs[0])
-    if width != sizes[0]:
-        raise InputError("input_width", ("inputs",), found=width, wanted=sizes[0])
-    check_evaluation(sizes, len(request.inputs))
-    check_answer(sizes[-1] * len(request.inputs))
-    return Prediction(
-        listed(predict(request.network.built, np.array(request.inputs, dtype=float)).T)
     )
 
 

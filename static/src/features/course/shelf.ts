@@ -10,8 +10,8 @@ import type { Session } from "../../session/session";
 import { newId } from "../../session/store";
 import { language, t } from "../../ui/preferences";
 import { navigate } from "../../ui/route";
-import { tell } from "../../ui/status";
-import { downloadJson, fileText, fitting, forALink, VERSION } from "../exchange/saving";
+import { tell, warn } from "../../ui/status";
+import { downloadJson, fileText, forALink, VERSION } from "../exchange/saving";
 
 const FORMAT = "backprop-explorer-lesson";
 
@@ -73,9 +73,9 @@ async function draft() {
   return { title: title || t("ui.draft"), scenes: scenes.map(({ id: _, ...scene }) => scene) };
 }
 
-export async function draftFragment() {
+export async function draftLinkText() {
   const { title, scenes } = await draft();
-  return fitting(await fileText(FORMAT, { title, scenes: scenes.map(forALink) }));
+  return fileText(FORMAT, { title, scenes: scenes.map(forALink) });
 }
 
 export const saveDraft = async () =>
@@ -100,10 +100,11 @@ export async function receiveLesson(text: string) {
   } catch {
     throw new Refusal(t("ui.lesson.damaged"), "not_json");
   }
-  await api.openLesson(language.value, file);
+  const { notes } = await api.openLesson(language.value, file);
   await keepTablesIn(text);
   const known = (await stored()).received.find((lesson) => isEqual(lesson.file, file));
   const id = known?.id ?? `received-${newId()}`;
   if (!known) await changeShelf(({ received }) => ({ received: [...received, { id, file }] }));
   navigate("lessons", id, 1);
+  notes.forEach(warn);
 }

@@ -3,6 +3,7 @@ import { useEffect, useMemo } from "preact/hooks";
 import { clamp } from "../../model/maths";
 import type { Moment } from "../../model/moment";
 import { edgeLabels, type Scene, sceneOf } from "../../model/scene";
+import { NAME_FONT } from "../../model/scene/names";
 import { usePlayer } from "../../session/context";
 import { pointed } from "../../ui/pointing";
 import { presenting, t } from "../../ui/preferences";
@@ -75,10 +76,29 @@ export function Picture({
       {!onPaths && !scene.isVeiled && <Traffic scene={scene} />}
       <Columns scene={scene} onWindow={onWindow} />
       <Units scene={scene} />
+      <Names scene={scene} />
       <EdgeLabels scene={scene} />
     </svg>
   );
 }
+
+const Names = ({ scene }: { scene: Scene }) => (
+  <g class="names" font-size={NAME_FONT}>
+    {scene.names.map(({ whole, short, value, x, y, anchor }) => (
+      <g key={`${anchor} ${y}`} class={anchor}>
+        <title>{whole}</title>
+        <text x={x} y={y + (value ? -3 : 4)}>
+          {short}
+        </text>
+        {value && (
+          <text class="value" x={x} y={y + 12}>
+            {value}
+          </text>
+        )}
+      </g>
+    ))}
+  </g>
+);
 
 function EdgeLabels({ scene }: { scene: Scene }) {
   const pills = edgeLabels(scene, [usePlayer().trail.value.at(-1), pointed.value]);

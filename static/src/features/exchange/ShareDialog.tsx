@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { encode } from "uqr";
 import { cellPath } from "../../model/heat";
 import { isLoopback } from "../../model/link";
@@ -8,16 +8,19 @@ import { Note, Toggle } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { t } from "../../ui/preferences";
 import { HIDEABLE, page, place } from "../../ui/route";
-import { attempt, complain } from "../../ui/status";
+import { attempt } from "../../ui/status";
+import { Failure, useAnswer } from "../../ui/useAnswer";
 import { solutionIsOpen } from "../course/progress";
-import { draftFragment, isOnTheShelf, saveDraft } from "../course/shelf";
-import { experimentFragment, saveFile, sharing } from "./saving";
+import { draftLinkText, isOnTheShelf, saveDraft } from "../course/shelf";
+import { fitting, linkText, saveFile, sharing } from "./saving";
+import { dataIn } from "./stored";
 
 const QR_CAPACITY = 2953;
 
 interface Shared {
   about: Key;
-  fragment(): Promise<string | null>;
+  /** The text of the file that the link holds, or else an address. */
+  content: (() => Promise<string>) | string;
   save?: { name: Key; act(): Promise<unknown> };
 }
 
@@ -25,30 +28,38 @@ interface Shared {
 function sharedNow(): Shared {
   if (sharing.value === "lesson") {
     const save = { name: "ui.draft.save", act: saveDraft } as const;
-    return { about: "ui.draft.share.about", fragment: draftFragment, save };
+    return { about: "ui.draft.share.about", content: draftLinkText, save };
   }
   const isAtAProblem = page.value === "practice" && !solutionIsOpen.value;
   const opened = !isAtAProblem && inView.value?.snapshot();
   if (opened) {
     const save = { name: "ui.file.save", act: () => saveFile(opened) } as const;
-    return { about: "ui.share.about", fragment: () => experimentFragment(opened), save };
+    return { about: "ui.share.about", content: () => linkText(opened), save };
   }
   const isOnlyHere = page.value === "lessons" && isOnTheShelf(place.value[0]);
   const fragment = `#${[page.value, ...(isOnlyHere ? [] : place.value)].join("/")}`;
-  return { about: "ui.share.about.page", fragment: async () => fragment };
+  return { about: "ui.share.about.page", content: fragment };
 }
 
 export function ShareDialog() {
-  const [{ about, save, ...shared }] = useState(sharedNow);
-  const [fragment, setFragment] = useState<string | null | undefined>();
+  const [{ about, save, content }] = useState(sharedNow);
   const [hidden, setHidden] = useState<string[]>(["header"]);
-  useEffect(() => void shared.fragment().then(setFragment, complain), []);
+  const asked = useAnswer(async () => {
+    if (typeof content === "string") return { fragment: content, holds: [] };
+    const text = await content();
+    return { fragment: await fitting(text), holds: dataIn(text) };
+  }, []);
+  const { fragment, holds = [] } = asked.answer ?? {};
   const address = location.origin + location.pathname;
   const frame = `<iframe src="${address}?embed=${hidden.join(",")}${fragment}" title="Backprop Explorer" width="100%" height="640"></iframe>`;
   const toggle = (part: string) => (on: boolean) =>
     setHidden(HIDEABLE.filter((other) => (other === part ? on : hidden.includes(other))));
   return (
     <Dialog title={t("ui.share")} onClose={() => (sharing.value = null)}>
+      <Failure of={asked} />
+      {holds.map((text) => (
+        <Note key={text}>{text}</Note>
+      ))}
       {fragment === null && <Note icon="alert">{t("ui.share.too_large")}</Note>}
       {fragment && isLoopback(location.hostname) && (
         <Note icon="alert">

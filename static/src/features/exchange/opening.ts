@@ -5,20 +5,24 @@ import { useEffect, useState } from "preact/hooks";
 import { api, Refusal, Unreachable } from "../../api/client";
 import { keepTablesIn, tableOf } from "../../api/tables";
 import { fileIn, LINK_PREFIX } from "../../model/link";
-import type { Schemas } from "../../model/types";
+import type { TableData } from "../../model/types";
 import { own } from "../../session/own";
 import { language, t } from "../../ui/preferences";
 import { place, settleAt } from "../../ui/route";
-import { attempt, complain } from "../../ui/status";
+import { attempt, complain, warn } from "../../ui/status";
 import type { Asked } from "../../ui/useAnswer";
 import { useAnswer } from "../../ui/useAnswer";
 import { receiveLesson } from "../course/shelf";
 
 /** The table being chosen, and how it was read last time, if it is in use. */
-export const upload = signal<{ file?: Blob; known?: Schemas["TableData"] } | null>(null);
+export const upload = signal<{ file?: Blob; known?: TableData; inUse?: TableData } | null>(null);
 
-export async function chooseTable(known: Schemas["TableData"] | null) {
-  upload.value = known ? { file: await tableOf(known.table), known } : {};
+/** From the file that it came from where this browser has that, so that left-out columns show. */
+export async function chooseTable(inUse: TableData) {
+  const { source } = (await tableOf(inUse.table)) ?? {};
+  const from = source && (await tableOf(source.table)) ? source : inUse;
+  const known = { ...from, test_fraction: inUse.test_fraction, seed: inUse.seed };
+  upload.value = { file: (await tableOf(known.table))?.file, known, inUse };
 }
 
 async function openExperiment(file: Blob) {
@@ -27,6 +31,7 @@ async function openExperiment(file: Blob) {
   const opened = await api.open(language.value, file);
   await keepTablesIn(text);
   await own.open(opened);
+  opened.notes.forEach(warn);
   if (opened.race) own.training.race.start(false);
 }
 

@@ -1,12 +1,13 @@
 /** What goes out: the experiment as a file or a link, and the server's exports of it. */
+
 import { signal } from "@preact/signals";
 import { sendJson } from "../../api/client";
-import { jsonWithTables } from "../../api/tables";
 import { fragmentOf, LONGEST_LINK } from "../../model/link";
 import { experimentAt, historyWith, type Run, stepOf } from "../../model/run";
 import type { Opened, Trained } from "../../model/types";
 import { replayed } from "../../session/slices";
 import { language, usualDigits } from "../../ui/preferences";
+import { jsonToPassOn } from "./stored";
 
 const SCORES_IN_A_LINK = 30;
 const EPOCHS_OF_A_NEW_RUN = 100;
@@ -18,7 +19,7 @@ export const VERSION = 2;
 export const sharing = signal<"view" | "lesson" | null>(null);
 
 export const fileText = (format: string, content: object) =>
-  jsonWithTables({ format, version: VERSION, ...content });
+  jsonToPassOn({ format, version: VERSION, ...content });
 
 /** Of a run's curves, a link keeps a few rounded points. */
 export function forALink<Held extends Pick<Opened, "run">>(held: Held): Held {
@@ -38,8 +39,7 @@ export function forALink<Held extends Pick<Opened, "run">>(held: Held): Held {
   return { ...held, run };
 }
 
-export const experimentFragment = async (opened: Opened) =>
-  fitting(await fileText("backprop-explorer", forALink(opened)));
+export const linkText = (opened: Opened) => fileText("backprop-explorer", forALink(opened));
 
 /** Null where it is too long for a link. */
 export async function fitting(text: string): Promise<string | null> {

@@ -10,6 +10,7 @@ import { capitalised, unitName } from "../../ui/names";
 import { t } from "../../ui/preferences";
 import { Formulas, Tex } from "../../ui/Tex";
 import { isChecking } from "./GradientCheck";
+import { InTableUnits } from "./TableRow";
 import { ValueEntry } from "./ValueEntry";
 
 const MOST_PARTS = 16;
@@ -47,6 +48,7 @@ export function Inspector({ explained, moment }: { explained: Explanation; momen
         </div>
         <p class="sentence">{explained.sentence}</p>
       </header>
+      <InTableUnits moment={moment} explained={explained} />
       {explained.formula && (
         <Formulas title={t("ui.how")} lines={[explained.formula, explained.numbers]} />
       )}

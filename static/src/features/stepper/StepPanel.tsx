@@ -1,14 +1,16 @@
 import type { ComponentChildren } from "preact";
+import { listing } from "../../model/format";
 import { type Moment, touchesUnit } from "../../model/moment";
+import type { Trace } from "../../model/types";
 import { usePlayer } from "../../session/context";
 import { ActivationPlot } from "../../ui/CurvePlot";
 import { Findings, Note } from "../../ui/controls";
 import { t } from "../../ui/preferences";
 import { Formulas } from "../../ui/Tex";
 import { cellsAcross, Matrices } from "./Matrices";
+import { Answer, TableRow } from "./TableRow";
 
 const MOST_CELLS_ACROSS = 7;
-const MOST_NAMES = 12;
 
 export function StepPanel({ moment, children }: { moment: Moment; children?: ComponentChildren }) {
   const [{ trace, step, index }, { view }] = [moment, usePlayer()];
@@ -60,19 +62,8 @@ export function StepPanel({ moment, children }: { moment: Moment; children?: Com
       )}
       <Findings messages={findings.map(({ message }) => message)} />
       {children}
-      {step.kind === "inputs" &&
-        (["feature_names", "target_names"] as const).map(
-          (key) =>
-            trace[key].length > 0 && (
-              <p class="hint" key={key}>
-                {t(`ui.${key}`, {
-                  names:
-                    trace[key].slice(0, MOST_NAMES).join(", ") +
-                    (trace[key].length > MOST_NAMES ? ", …" : ""),
-                })}
-              </p>
-            ),
-        )}
+      <Answer moment={moment} />
+      {step.kind === "inputs" && <Columns trace={trace} />}
       {rule}
       <Formulas title={t("ui.with_numbers")} lines={step.numbers} />
       {step.more > 0 && (
@@ -93,4 +84,15 @@ export function StepPanel({ moment, children }: { moment: Moment; children?: Com
       )}
     </>
   );
+}
+
+function Columns({ trace }: { trace: Trace }) {
+  if (trace.encoding) return <TableRow trace={trace} encoding={trace.encoding} />;
+  return (["feature_names", "target_names"] as const)
+    .filter((key) => trace[key].length > 0)
+    .map((key) => (
+      <p class="hint" key={key}>
+        {t(`ui.${key}`, { names: listing(trace[key]) })}
+      </p>
+    ));
 }

@@ -41,12 +41,7 @@ export function Curves({ run, now }: { run: Run; now: Score }) {
         }
         keys={<Pair train={now.loss} test={now.test_loss} format={written} />}
       >
-        <Chart
-          {...shared}
-          label={t("ui.loss")}
-          lines={pair("loss")}
-          log={isLog}
-        />
+        <Chart {...shared} label={t("ui.loss")} lines={pair("loss")} log={isLog} />
       </Curve>
       {now.accuracy !== null && (
         <Curve

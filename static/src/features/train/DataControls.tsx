@@ -7,7 +7,7 @@ import { Select } from "../../ui/controls";
 import { Entry, wholeNumber } from "../../ui/Entry";
 import { t } from "../../ui/preferences";
 import { complain } from "../../ui/status";
-import { chooseTable } from "../exchange/opening";
+import { chooseTable, upload } from "../exchange/opening";
 import { asPercent } from "./Curves";
 
 export type Named = Required<Schemas["NamedData"]>;
@@ -60,7 +60,7 @@ export function DataControls({ data, description }: { data: Data; description: D
       <button
         type="button"
         class="whole"
-        onClick={() => chooseTable("table" in data ? data : null)}
+        onClick={() => ("table" in data ? chooseTable(data) : (upload.value = {}))}
       >
         {t("table" in data ? "ui.table.change" : "ui.table.own")}
       </button>

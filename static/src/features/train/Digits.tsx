@@ -1,5 +1,6 @@
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { api } from "../../api/client";
+import { cellOf } from "../../model/encoding";
 import { written } from "../../model/format";
 import { heatPaths } from "../../model/heat";
 import type { Point } from "../../model/layout";
@@ -8,9 +9,9 @@ import type { Description, Trained } from "../../model/types";
 import { useSession } from "../../session/context";
 import { language, t } from "../../ui/preferences";
 import { complain } from "../../ui/status";
-import { useAnswer } from "../../ui/useAnswer";
 import { asPercent } from "./Curves";
 import { Pixels } from "./Pixels";
+import { useLatest } from "./useLatest";
 
 const BITMAP = 32;
 
@@ -62,21 +63,6 @@ function DigitImage({ pixels }: { pixels: number[] }) {
   );
 }
 
-/** One question at a time, and then one more if the drawing or the network has moved on. */
-function useGuesses(inputs: number[] | null, network: Trained["network"]): number[] {
-  const [question, setQuestion] = useState({ inputs, network });
-  const asked = useAnswer(
-    question.inputs &&
-      (() => api.predict(language.value, { ...question, inputs: [question.inputs ?? []] })),
-    [question],
-  );
-  useEffect(() => {
-    const isNew = inputs !== question.inputs || network !== question.network;
-    if (isNew && (!asked.isStale || asked.failure)) setQuestion({ inputs, network });
-  }, [inputs, network, asked]);
-  return (!asked.failure && asked.answer?.outputs[0]) || [];
-}
-
 export function Digits({
   trained,
   description: { target_names, image_side },
@@ -90,7 +76,12 @@ export function Digits({
     () => (strokes.length && image_side ? pixelsOf(strokes, image_side) : null),
     [strokes, image_side],
   );
-  const guesses = useGuesses(drawn, trained.network);
+  const { network } = trained;
+  const asked = useLatest(
+    drawn && (() => api.predict(language.value, { network, inputs: [drawn] })),
+    [drawn, network],
+  );
+  const guesses = (!asked.failure && asked.answer?.outputs[0]) || [];
 
   function draw({ type, buttons, currentTarget, clientX, clientY, pointerId }: PointerEvent) {
     if (buttons !== 1) return;
@@ -153,12 +144,14 @@ export function Digits({
 
 /** Data that lies on no plane has a few of its samples listed, to step through. */
 export function Examples({
-  description: { examples, image_side, target_names, task },
+  description: { examples, image_side, target_names, task, encoding },
 }: {
   description: Description;
 }) {
   const { stepThrough } = useSession();
-  function label({ inputs, targets }: Description["examples"][number], i: number) {
+  function label({ inputs, targets, line }: Description["examples"][number], i: number) {
+    if (encoding)
+      return `${line ? t("ui.table.line", { line }) : `#${i + 1}`} → ${cellOf(encoding.target, targets)}`;
     const isBits = inputs.length <= 12 && inputs.every((input) => input === 0 || input === 1);
     const named = target_names[task === "classes" ? targets.indexOf(1) : targets[0]];
     const target =

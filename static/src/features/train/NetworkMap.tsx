@@ -1,7 +1,9 @@
 import { signal } from "@preact/signals";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import { outputNames, shortened } from "../../model/encoding";
 import { written } from "../../model/format";
 import type { Size } from "../../model/layout";
+import { textWidth } from "../../model/layout";
 import { clamp, range, scaleOf } from "../../model/maths";
 import type { Description, Trained } from "../../model/types";
 import { WINDOW } from "../../session/stepper";
@@ -11,19 +13,23 @@ import { useSize } from "../../ui/useSize";
 import { Pixels } from "./Pixels";
 import { UnitCounter } from "./ShapeControls";
 
-const [HEAD, FOOT, NARROWEST_GAP, LABEL_ROOM] = [32, 18, 72, 70];
+const [HEAD, FOOT, NARROWEST_GAP, NAME_FONT] = [32, 18, 72, 12];
 
 export const chosenUnit = signal<{ l: number; k: number } | null>(null);
 
-function tilesFor(
-  sizes: number[],
-  room: Size,
-  { feature_names, target_names, image_side }: Description,
-) {
+/** Of the inputs that are drawn, and of the outputs. */
+function namesOf({ feature_names, target_names, encoding }: Description) {
+  const outputs = encoding ? outputNames(encoding) : target_names;
+  return [feature_names, outputs].map((names) => names.slice(0, WINDOW));
+}
+
+function tilesFor(sizes: number[], room: Size, { image_side }: Description, names: string[][]) {
   const rows = sizes.map((units, l) => (image_side && !l ? 1 : Math.min(units, WINDOW)));
-  const left = feature_names.some((name) => name.length > 2) ? LABEL_ROOM + 34 : 56;
-  const hasLongNames = sizes[sizes.length - 1] > 1 && target_names.some((name) => name.length > 2);
-  const right = hasLongNames ? LABEL_ROOM + 30 : 46;
+  const most = clamp(room.width / 5, 64, 150);
+  const [left, right] = names.map(
+    (side) =>
+      38 + clamp(0.86 * Math.max(...side.map((name) => textWidth(name, NAME_FONT))), 14, most),
+  );
   const width = Math.max(room.width, left + right + NARROWEST_GAP * (sizes.length - 1));
   const height = room.height - HEAD - FOOT;
   const gap = (width - left - right) / (sizes.length - 1);
@@ -31,6 +37,7 @@ function tilesFor(
   return {
     width,
     rows,
+    short: names.map((side) => shortened(side, most / NAME_FONT)),
     side: (l: number) => clamp(Math.min(pitch(l) - 4, 0.5 * gap), 8, 56),
     x: (l: number) => left + l * gap,
     y: (l: number, k: number) => HEAD + height / 2 + (k - (rows[l] - 1) / 2) * pitch(l),
@@ -49,8 +56,11 @@ export function NetworkMap({
 }) {
   const [frame, room] = useSize<HTMLDivElement>();
   const wires = useRef<HTMLCanvasElement>(null);
-  const names = description.feature_names;
-  const tiles = room && tilesFor(sizes, room, description);
+  const names = useMemo(() => namesOf(description), [description]);
+  const tiles = useMemo(
+    () => room && tilesFor(sizes, room, description, names),
+    [`${sizes}`, room, names],
+  );
   const depth = sizes.length - 1;
 
   useEffect(() => {
@@ -93,7 +103,7 @@ export function NetworkMap({
 
   return (
     <div class="network-map" ref={frame}>
-      {tiles && (
+      {tiles && room && (
         <canvas
           ref={wires}
           class="wires"
@@ -119,12 +129,7 @@ export function NetworkMap({
               {range(tiles.rows[l]).map((k) => {
                 const fault = faultAt(l, k);
                 const choose = (unit: typeof chosenUnit.value) => () => (chosenUnit.value = unit);
-                const name =
-                  l === 0
-                    ? names[k]
-                    : l === depth && units > 1
-                      ? description.target_names[k]
-                      : undefined;
+                const name = l % depth ? undefined : names[Math.sign(l)][k];
                 return (
                   <div
                     key={k}
@@ -142,7 +147,7 @@ export function NetworkMap({
                     {maps && <Pixels images={maps} index={k} />}
                     {name && (
                       <span class={l ? "name after" : "name"} title={name}>
-                        {name.replace(/^.+=(?=.)/, "=")}
+                        {tiles.short[Math.sign(l)][k]}
                       </span>
                     )}
                     {fault && <b class="fault">{FAULT_MARKS[fault]}</b>}

@@ -18,8 +18,14 @@ export function RunTransport({ run, trained }: { run: Run; trained: Trained }) {
   const [onward, back] = [1, -1].map((steps) => () => move((now) => now + steps));
   const toEndOfEpoch = () =>
     move((now, { value, answer }) => now + restOfEpoch(value.run, answer.trained));
-  const keys = { " ": toggleRun, ArrowRight: onward, PageDown: onward, ArrowLeft: back, PageUp: back };
-useKeys(training.isBlank.value ? {} : keys);
+  const keys = {
+    " ": toggleRun,
+    ArrowRight: onward,
+    PageDown: onward,
+    ArrowLeft: back,
+    PageUp: back,
+  };
+  useKeys(training.isBlank.value ? {} : keys);
 
   const [first, now, last] = [run.start, run.now, headOf(run)].map(stepOf);
   const place = t("ui.train.place", {

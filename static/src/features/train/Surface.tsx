@@ -1,4 +1,6 @@
 import { useMemo, useState } from "preact/hooks";
+import type { Encoding } from "../../model/encoding";
+import { shortened, unscaled, withUnit } from "../../model/encoding";
 import { written } from "../../model/format";
 import { scaleOf } from "../../model/maths";
 import type { Data, Description, Schemas, Trained } from "../../model/types";
@@ -17,10 +19,12 @@ export function Surface({
   trained,
   description,
   data,
+  isScaled = false,
 }: {
   trained: Trained;
   description: Description;
   data: Data;
+  isScaled?: boolean;
 }) {
   const [{ stepThrough, training }, amend] = [useSession(), useAmend()];
   const [{ low, high, task }, isBlank] = [description, training.isBlank.value];
@@ -102,12 +106,25 @@ export function Surface({
             onClick={onClick}
           >
             {points}
-            <text x="3" y={SIDE - 4}>
-              ({written(low[0], 1)}, {written(bottom, 1)})
-            </text>
-            <text x={SIDE - 3} y="12" text-anchor="end">
-              ({written(high[0], 1)}, {written(top, 1)})
-            </text>
+            {description.encoding ? (
+              <Axes
+                encoding={description.encoding}
+                ends={[
+                  [low[0], high[0]],
+                  [bottom, top],
+                ]}
+                isScaled={isScaled}
+              />
+            ) : (
+              <>
+                <text x="3" y={SIDE - 4}>
+                  ({written(low[0], 1)}, {written(bottom, 1)})
+                </text>
+                <text x={SIDE - 3} y="12" text-anchor="end">
+                  ({written(high[0], 1)}, {written(top, 1)})
+                </text>
+              </>
+            )}
           </svg>
         </div>
       </div>
@@ -146,6 +163,43 @@ export function Surface({
       <p class="hint">{t(isDrawn ? "ui.train.draw_hint" : "ui.train.point_hint")}</p>
     </>
   );
+}
+
+/** A table's first input runs across, and its second input, or else its target, runs up. */
+function Axes({
+  encoding,
+  ends,
+  isScaled,
+}: {
+  encoding: Encoding;
+  ends: number[][];
+  isScaled: boolean;
+}) {
+  const features = [...encoding.inputs, encoding.target].slice(0, 2);
+  const names = shortened(
+    features.map(({ name }) => name),
+    11,
+  );
+  return features.map((feature, axis) => {
+    const [low, high] = ends[axis].map((end) =>
+      isScaled ? written(end, 1) : withUnit(feature, Number(unscaled(feature, end).toPrecision(4))),
+    );
+    return (
+      <g
+        key={axis}
+        class="axis-names"
+        transform={axis ? `translate(13 ${SIDE}) rotate(-90)` : `translate(0 ${SIDE - 4})`}
+      >
+        <text x="18">{low}</text>
+        <text x={SIDE / 2} text-anchor="middle">
+          {names[axis]}
+        </text>
+        <text x={SIDE - 4} text-anchor="end">
+          {high}
+        </text>
+      </g>
+    );
+  });
 }
 
 function SurfaceLegend({

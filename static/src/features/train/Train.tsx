@@ -14,6 +14,7 @@ import { Race } from "./Race";
 import { RunTransport } from "./RunTransport";
 import { ShapeControls } from "./ShapeControls";
 import { Surface } from "./Surface";
+import { TableOutput } from "./TableOutput";
 import { Diagnoses } from "./Troubles";
 
 export function Train() {
@@ -88,14 +89,20 @@ function Pictures({ setup, description }: { setup: Experiment; description: Desc
         {description.image_side && (
           <Digits key={description.image_side} trained={trained} description={description} />
         )}
-        {description.low.length ? (
+        {description.encoding ? (
+          <TableOutput {...{ trained, description, setup }} encoding={description.encoding} />
+        ) : description.low.length ? (
           <Surface trained={trained} description={description} data={setup.data} />
         ) : (
           examples
         )}
       </section>
       <div class="card curves">
-        {isBlank ? <p class="invitation">{t("ui.train.no_curves")}</p> : <Curves run={run} now={trained.now} />}
+        {isBlank ? (
+          <p class="invitation">{t("ui.train.no_curves")}</p>
+        ) : (
+          <Curves run={run} now={trained.now} />
+        )}
         {!isBlank && confusion && <Confusion counts={confusion} description={description} />}
       </div>
     </>

@@ -1,23 +1,31 @@
 /** The picture at one step: a pure function of the trace, so any step can be drawn at any time. */
+
 import { layOut, type Size } from "../layout";
 import type { Moment } from "../moment";
 import { isOfEdge, parse } from "../quantity";
 import { type Edge, edgesOf } from "./edges";
 import { labelsOf } from "./labels";
 import type { Context, Pill } from "./marks";
+import type { Name } from "./names";
+import { guttersFor, namesOf } from "./names";
 import { type Unit, unitsOf } from "./units";
 
 export interface Scene extends Context {
   units: Unit[];
   edges: Edge[];
+  names: Name[];
 }
 
 export function sceneOf(moment: Moment, room: Size): Scene {
   const { digits } = moment.trace;
   const shown = moment.trace.layers.map((layer) => layer.shown);
   const hasWideLayer = moment.trace.sizes.some((units, l) => units > shown[l]);
-  const context = { ...moment, digits, layout: layOut(shown, room, hasWideLayer, digits) };
-  return { ...context, units: unitsOf(context), edges: edgesOf(context) };
+  const context = {
+    ...moment,
+    digits,
+    layout: layOut(shown, room, hasWideLayer, digits, guttersFor(moment.trace, room)),
+  };
+  return { ...context, units: unitsOf(context), edges: edgesOf(context), names: namesOf(context) };
 }
 
 /** Each of `focus` is a number whose edge, or whose unit's incoming edges, is labelled too. */

@@ -60,7 +60,10 @@ export function unitsOf(context: Context): Unit[] {
         pills: layout.hasPills ? pillsOf(context, box, l, k, role !== "idle") : [],
         target:
           l === depth
-            ? { ...textOf(context, "targets", l, k), prefix: quoted(trace.target_names[k]) }
+            ? {
+                ...textOf(context, "targets", l, k),
+                prefix: trace.encoding ? "" : quoted(trace.target_names[k]),
+              }
             : null,
       };
     });

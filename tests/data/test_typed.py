@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from backprop_explorer.data.typed import read_matrix, read_number
 from backprop_explorer.messages import InputError
-from backprop_explorer.teaching.typed import read_matrix, read_number
 
 
 @pytest.mark.parametrize(

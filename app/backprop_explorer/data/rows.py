@@ -1,0 +1,107 @@
+"""New rows, as a user gives them, turned into the numbers that a network was trained on."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from math import nan
+
+import numpy as np
+
+from backprop_explorer.data.encoding import GAP, Encoding, Feature
+from backprop_explorer.data.tables.numbers import is_missing, without_unit
+from backprop_explorer.data.tables.remarks import listing
+from backprop_explorer.data.typed import read_number
+from backprop_explorer.engine.arrays import Array
+from backprop_explorer.messages import InputError, shown
+
+Cell = float | bool | str | None
+Row = Mapping[str, Cell] | Sequence[Cell]
+
+
+def inputs_of(encoding: Encoding, rows: Sequence[Row]) -> Array:
+    """A row is by column name, and may hold other columns; or it lists the inputs in order."""
+    names = [feature.name for feature in encoding.inputs]
+    cells = [_in_order(row, names, number) for number, row in enumerate(rows, 1)]
+    columns = zip(encoding.inputs, zip(*cells, strict=True), strict=True)
+    return encoding.inputs_of([_values(feature, column) for feature, column in columns])
+
+
+def targets_of(encoding: Encoding, cells: Sequence[Cell]) -> Array:
+    return encoding.targets_of(_values(encoding.target, cells))
+
+
+def _in_order(row: Row, names: list[str], number: int) -> Sequence[Cell]:
+    known = listing([shown(name) for name in names])
+    if not isinstance(row, Mapping):
+        if len(row) != len(names):
+            raise InputError(
+                "row_length",
+                ("rows", number - 1),
+                row=number,
+                found=len(row),
+                count=len(names),
+                known=known,
+            )
+        return row
+    try:
+        return [row[name] for name in names]
+    except KeyError as missing:
+        raise InputError(
+            "row_lacks", ("rows", number - 1), row=number, name=shown(missing.args[0]), known=known
+        ) from None
+
+
+def _values(feature: Feature, cells: Sequence[Cell]) -> Array:
+    places = {_key(label): place for place, label in enumerate(feature.categories or ())}
+    values = {}
+    for cell in dict.fromkeys(cells):
+        try:
+            values[cell] = (
+                _number(feature, cell)
+                if feature.categories is None
+                else _place(feature, places, cell)
+            )
+        except InputError as error:
+            row = cells.index(cell)
+            raise InputError(
+                "row_cell", ("rows", row), row=row + 1, name=shown(feature.name), cause=error
+            ) from None
+    return np.array([values[cell] for cell in cells], dtype=float)
+
+
+def _is_gap(cell: Cell) -> bool:
+    return cell is None or (isinstance(cell, str) and is_missing(cell))
+
+
+def _number(feature: Feature, cell: Cell) -> float:
+    if cell is None or _is_gap(cell):
+        return nan
+    if not isinstance(cell, str):
+        return float(cell)
+    text, unit = without_unit(cell)
+    # In a column of percentages, a typed 50 could be 50% or 5,000%.
+    if unit != feature.unit and (unit or feature.unit == "%"):
+        raise InputError(
+            "other_unit" if feature.unit else "not_a_number", text=shown(cell), unit=feature.unit
+        )
+    return read_number(text if unit == "%" else text.replace(unit, ""))
+
+
+def _place(feature: Feature, places: dict[str, int], cell: Cell) -> float:
+    if (key := _key(cell)) in places and cell is not None:
+        return places[key]
+    if _is_gap(cell) and feature.has_gaps:
+        return nan
+    raise InputError(
+        "unknown_category",
+        text=shown(GAP if cell is None else cell),
+        known=listing([shown(x) for x in feature.labels], 12),
+    )
+
+
+def _key(cell: Cell) -> str:
+    """As in a table: case, spacing and a full stop make no new category, and 2.0 is 2."""
+    text = " ".join(unicodedata.normalize("NFKC", str(cell)).split()).casefold().rstrip(".")
+    try:
+        return f"{float(text):.15g}"
+    except ValueError:
+        return text

@@ -1,0 +1,20 @@
+"""What was done to a table, for its report."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from backprop_explorer.messages import Voice
+
+
+@dataclass(frozen=True)
+class Remark:
+    code: str
+    values: dict[str, object] = field(default_factory=dict)
+    is_warning: bool = False
+
+    def text(self, say: Voice) -> str:
+        return say(f"table.{self.code}", **self.values)
+
+
+def listing(parts: Sequence[object], most: int = 8) -> str:
+    return ", ".join(map(str, parts[:most])) + ", …" * (len(parts) > most)
