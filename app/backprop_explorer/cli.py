@@ -10,8 +10,9 @@ import time
 import webbrowser
 from contextlib import suppress
 
-import ifaddr
 import uvicorn
+
+from backprop_explorer.addresses import room_addresses
 
 
 def main() -> None:
@@ -32,7 +33,7 @@ def main() -> None:
     url = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
     print(f"Backprop Explorer: {url}  (Ctrl+C stops it)", flush=True)
     is_for_a_room = options.host == "0.0.0.0"
-    if is_for_a_room and (room := [f"http://{ip}:{port}/" for ip in _room_addresses()]):
+    if is_for_a_room and (room := [f"http://{ip}:{port}/" for ip in room_addresses()]):
         print("For the room:", " or ".join(room), flush=True)
         url = room[0]  # links that are shared from there work on other machines
     if not options.no_browser:
@@ -43,7 +44,7 @@ def main() -> None:
         port=port,
         workers=options.workers or (min(4, os.cpu_count() or 1) if is_for_a_room else 1),
         root_path=options.root_path,
-        timeout_graceful_shutdown=5,
+        timeout_graceful_shutdown=2,
         log_level="warning",
     )
 
@@ -59,13 +60,6 @@ def _free_port(host: str, port: int) -> int:
                 f"Port {port} is in use. Stop what is using it, or add --port {port % 65535 + 1}."
             )
         sys.exit(f"Cannot listen on {host}, port {port}: {error.strerror}")
-
-
-def _room_addresses() -> list[str]:
-    """This machine's IPv4 addresses, with those that container tools tend to take last."""
-    found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips]
-    usable = [ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254."))]
-    return sorted(usable, key=lambda ip: ip.startswith("172."))
 
 
 def _open_when_ready(host: str, port: int, url: str) -> None:

@@ -9,13 +9,17 @@ _left: ContextVar[float] = ContextVar("effort_left", default=inf)
 
 
 class TooLongError(Exception):
-    """The job is allowed, but not here."""
+    """The job is allowed, but not here. It needs at least `excess` microseconds more."""
+
+    def __init__(self, excess: float = 0) -> None:
+        super().__init__(excess)
+        self.excess = excess
 
 
 def spend(microseconds: float) -> None:
     _left.set(_left.get() - microseconds)
     if _left.get() < 0:
-        raise TooLongError
+        raise TooLongError(-_left.get())
 
 
 def is_limited() -> bool:

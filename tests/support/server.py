@@ -1,6 +1,7 @@
 """The real command, in its own process, on a free port."""
 
 import re
+import socket
 import subprocess
 import sys
 import time
@@ -28,6 +29,14 @@ class Server:
             except httpx.TransportError:
                 time.sleep(0.1)
         raise TimeoutError("the server did not start")
+
+    def post(self, path, length):
+        """A connection on which the application is waiting for a body of that length."""
+        connection = socket.create_connection(("127.0.0.1", int(self.port)), timeout=60)
+        head = f"POST {path} HTTP/1.1\r\nHost: test\r\nContent-Length: {length}\r\n"
+        connection.sendall(f"{head}Expect: 100-continue\r\n\r\n".encode())
+        assert connection.recv(100).startswith(b"HTTP/1.1 100")
+        return connection
 
     def stop(self):
         self.process.terminate()

@@ -1,37 +1,68 @@
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
 
-from backprop_explorer.limits import MAX_QUICK_BYTES, MAX_WAITING_PER_CALLER
 from support.experiments import preset
 
 
-def test_both_lanes_give_the_same_answer(client):
+def table(rows, first=0):
+    return "".join(f"{n / 8},{n % 7}.5\n" for n in range(first, first + rows))
+
+
+def all_at_once(ask, count):
+    with ThreadPoolExecutor(count) as pool:
+        return list(pool.map(ask, range(count)))
+
+
+def test_all_lanes_give_the_same_answer(client):
     body = client.build_request("POST", "/", json=preset("deep")).content
-    quick, slow = (
+    quick, medium, long = (
         client.post("/api/trace?lang=ko", content=body + b" " * padding)
-        for padding in (0, MAX_QUICK_BYTES)
+        for padding in (0, 10**6, 10**7)
     )
     assert quick.is_success
-    assert quick.content == slow.content
+    assert quick.content == medium.content == long.content
 
 
-def test_a_flood_of_long_requests_is_told_to_wait_while_short_ones_pass(client):
-    long = preset("xor", steps=10**9)
-    with ThreadPoolExecutor(MAX_WAITING_PER_CALLER + 4) as pool:
-        sent = [
-            pool.submit(client.post, "/api/train", json=long)
-            for _ in range(MAX_WAITING_PER_CALLER + 4)
-        ]
-        refused = next(f.result() for f in as_completed(sent) if f.result().status_code == 429)
-        assert client.post("/api/trace", json=preset("mazur")).is_success
-        assert not all(future.done() for future in sent)
-    assert refused.headers["retry-after"] == "1"
-    assert {future.result().status_code for future in sent} == {200, 429}
+@pytest.mark.parametrize(("count", "tables"), [(100, 1), (30, 30)], ids=["one table", "one each"])
+def test_a_class_uploads_at_once(client, count, tables):
+    def upload(n):
+        return client.post("/api/data/parse?samples=false", content=table(12_000, n % tables))
+
+    answers = all_at_once(upload, count)
+    assert {answer.status_code for answer in answers} == {200}
+    assert len({answer.json()["data"]["table"] for answer in answers}) == tables
 
 
-@pytest.mark.parametrize("rows", [5, 60_000], ids=["quick", "slow"])
+def test_a_class_opens_a_costly_lesson_at_once_each_in_their_language(client):
+    def open_lesson(n):
+        return client.get("/api/lessons/failures", params={"lang": ["en", "ko"][n % 2]})
+
+    answers = all_at_once(open_lesson, 100)
+    assert [answer.json()["title"].isascii() for answer in answers] == [True, False] * 50
+
+
+def test_stalled_uploads_do_not_block_their_address(server, client):
+    with ExitStack() as stalled:
+        for _ in range(40):
+            stalled.enter_context(server.post("/api/data/parse", 30 * 2**20)).sendall(b"1,2\n")
+        assert client.post("/api/data/parse?samples=false", content=table(60_000)).is_success
+
+
+def test_a_class_sends_chunked_bodies_at_once(client):
+    def upload(n):
+        return client.post("/api/data/parse", content=iter([table(5, n).encode()]))
+
+    assert {answer.status_code for answer in all_at_once(upload, 30)} == {200}
+
+
+@pytest.mark.parametrize("rows", [5, 20_000, 99_000], ids=["quick", "medium", "long"])
 def test_a_table_is_found_again_in_whichever_lane_read_it(client, api, rows):
-    table = "".join(f"{n / 8},{n % 7}.5\n" for n in range(rows))
-    data = client.post("/api/data/parse?samples=false", content=table).json()["data"]
+    data = client.post("/api/data/parse?samples=false", content=table(rows)).json()["data"]
     assert api("data/describe", {"data": data})["train_size"] == rows
+
+
+def test_a_table_that_no_lane_holds_is_asked_for(client):
+    answer = client.post("/api/data/describe", json={"data": {"table": "0" * 64}})
+    assert (answer.status_code, answer.json()["code"]) == (409, "table_missing")

@@ -1,6 +1,12 @@
+import os
 import re
 import subprocess
 import sys
+
+import httpx
+
+from backprop_explorer.assets import built_names
+from support.server import Server
 
 
 def operations(client):
@@ -41,6 +47,30 @@ def test_the_pages_files_are_kept_for_good_and_the_page_is_not(client):
     script = client.get("/" + re.search(r'src="([^"]+)"', page.text)[1])
     assert page.headers["cache-control"] == "no-cache"
     assert "immutable" in script.headers["cache-control"]
+
+
+def test_files_get_their_types_whatever_the_system_says(tmp_path):
+    types = {
+        ".js": "text/javascript",
+        ".css": "text/css",
+        ".svg": "image/svg+xml",
+        ".woff2": "font/woff2",
+    }
+    # Python reads these lists at the point where, on Windows, it reads the registry.
+    (tmp_path / "mime.types").write_text("text/plain js css svg woff2\n")
+    (tmp_path / "sitecustomize.py").write_text(
+        f"import mimetypes; mimetypes.knownfiles.append({str(tmp_path / 'mime.types')!r})"
+    )
+    paths = [f"static/{name}" for name in built_names().values()]
+    with (
+        Server(env=os.environ | {"PYTHONPATH": str(tmp_path)}) as server,
+        httpx.Client(base_url=server.url, trust_env=False) as client,
+    ):
+        served = {
+            (path[path.rindex(".") :], client.head(path).headers["content-type"].split(";")[0])
+            for path in [*paths, "static-offline-docs/swagger-ui-bundle.js"]
+        }
+    assert served == set(types.items())
 
 
 def test_a_busy_port_gets_a_clear_message(server):

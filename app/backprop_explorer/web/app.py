@@ -1,8 +1,10 @@
-"""The ASGI application. It keeps no user's state, so any worker can answer any request."""
+"""The ASGI application: `api` answers, and `app` puts the lanes around it. It keeps no user's
+state, so any worker can answer any request."""
 
 import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from math import inf
 
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
@@ -15,24 +17,26 @@ from backprop_explorer.assets import BUILT
 from backprop_explorer.messages import InputError
 from backprop_explorer.web import course, exchange, pages, stepping, training
 from backprop_explorer.web.lanes import Lanes
+from backprop_explorer.web.lifetime import end_with_parent, on_exit_signal
 from backprop_explorer.web.routing import refuse
 from backprop_explorer.web.slow_lane import SlowLane
 
 # BLAS threads slow small matrices down, and fight each other across workers.
 threadpool_limits(1)
-
-slow_lane = SlowLane()
+pages.register_media_types()
 
 
 @asynccontextmanager
-async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-    slow_lane.start()
+async def lifespan(api: FastAPI) -> AsyncIterator[None]:
+    end_with_parent()
+    on_exit_signal(app.stop)
+    app.start()
     gc.freeze()  # what has loaded stays, so no collection need look through it again
     yield
-    slow_lane.stop()
+    app.stop()
 
 
-app: FastAPI = FastAPIOffline(
+api: FastAPI = FastAPIOffline(
     lifespan=lifespan,
     title="Backprop Explorer",
     version=pages.VERSION,
@@ -42,9 +46,16 @@ app: FastAPI = FastAPIOffline(
     swagger_ui_parameters={"tryItOutEnabled": True, "validatorUrl": None},
     exception_handlers=dict.fromkeys((InputError, RequestValidationError, HTTPException), refuse),
 )
-app.add_middleware(GZipMiddleware, compresslevel=1)
-app.add_middleware(Lanes, slow=slow_lane)
+api.add_middleware(GZipMiddleware, compresslevel=1)
 for topic in (stepping, training, exchange, course, pages):
-    app.include_router(topic.router)
-app.add_api_route("/", pages.page, methods=["GET", "HEAD"], include_in_schema=False)
-app.mount("/static", pages.HashedFiles(directory=BUILT))
+    api.include_router(topic.router)
+api.add_api_route("/", pages.page, methods=["GET", "HEAD"], include_in_schema=False)
+api.mount("/static", pages.HashedFiles(directory=BUILT))
+
+app = Lanes(
+    api,
+    [
+        SlowLane(f"{__name__}:api", max_cost=500_000, niceness=5, grace=5),
+        SlowLane(f"{__name__}:api", max_cost=inf, niceness=10, grace=1),
+    ],
+)

@@ -1,5 +1,6 @@
 """The page's shell, its files, and the health check."""
 
+import mimetypes
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any, Literal
@@ -22,6 +23,13 @@ POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
     "font-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'none'"
 )
+
+MEDIA_TYPES = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+}
 
 router = api_router("Server")
 
@@ -59,6 +67,12 @@ async def page() -> HTMLResponse:
     return HTMLResponse(
         html, headers={"Cache-Control": "no-cache", "Content-Security-Policy": POLICY}
     )
+
+
+def register_media_types() -> None:
+    """Overrules the Windows registry, where `.js` can be text/plain, which no browser runs."""
+    for suffix, media_type in MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
 
 
 class HashedFiles(StaticFiles):

@@ -1,107 +1,89 @@
-"""A second process, at low priority, for long requests. Threads would share Python's one lock
-with the short ones."""
+"""Another process, at lower priority, that answers one job at a time. Threads would share
+Python's one lock with the short requests, and cannot be stopped."""
 
 import asyncio
 import multiprocessing
 import os
 import signal
-import threading
-from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Hashable
 from contextlib import suppress
-from importlib import import_module
+from multiprocessing.connection import Connection
+from pkgutil import resolve_name
 
-from starlette.types import ASGIApp, Message, Receive, Scope
-
-from backprop_explorer.limits import MAX_WAITING, MAX_WAITING_BYTES, MAX_WAITING_PER_CALLER
+from backprop_explorer.effort import TooLongError
 from backprop_explorer.messages import InputError
+from backprop_explorer.web.fair_queue import FairQueue
+from backprop_explorer.web.jobs import Answer, Job
+from backprop_explorer.web.lifetime import end_with_parent
 
-PORTABLE = (
-    "type",
-    "http_version",
-    "method",
-    "scheme",
-    "path",
-    "root_path",
-    "query_string",
-    "headers",
-)
+MAX_WAITING_COST = 60_000_000
 
 
 class SlowLane:
-    def __init__(self) -> None:
-        self.pool: ProcessPoolExecutor | None = None
-        self.waiting: Counter[str] = Counter()
-        self.waiting_bytes = 0
+    """Serves the application that `app_name` names as module:attribute. An abandoned job has
+    `grace` seconds to finish, since a new process loads slowly and holds no tables."""
 
-    def start(self) -> ProcessPoolExecutor:
-        if not self.pool:
-            self.pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare)
-            self.pool.submit(int)  # so that it has loaded before it is needed
-        return self.pool
+    def __init__(self, app_name: str, *, max_cost: float, niceness: int, grace: float) -> None:
+        self.max_cost, self._grace = max_cost, grace
+        self._arguments = app_name, max_cost, niceness
+        self._queue = FairQueue(MAX_WAITING_COST)
+        self._child: _Child | None = None
+
+    def start(self) -> "_Child":
+        if not (self._child and self._child.process.is_alive()):
+            self._child = _Child(*self._arguments)
+        return self._child
 
     def stop(self) -> None:
-        if self.pool:
-            self.pool.shutdown(cancel_futures=True)
-        self.pool = None
+        if self._child:
+            self._child.process.kill()
+        self._child = None
 
-    def admit(self, caller: str, size: int) -> None:
-        """Takes a place in the queue, which `release` gives up."""
-        if self.waiting[caller] >= MAX_WAITING_PER_CALLER:
-            raise InputError("too_many_at_once")
-        if self.waiting.total() >= MAX_WAITING or self.waiting_bytes + size > MAX_WAITING_BYTES:
-            raise InputError("overloaded")
-        self.waiting[caller] += 1
-        self.waiting_bytes += size
+    async def answer(self, job: Job, flow: Hashable, cost: float) -> Answer:
+        """Raises TooLongError if the job turns out to cost more than this lane allows."""
+        async with self._queue.turn(flow, cost):
+            asking = asyncio.create_task(asyncio.to_thread(self.start().ask, job))
+            try:
+                reply = await asyncio.shield(asking)
+            except asyncio.CancelledError:
+                await asyncio.wait([asking], timeout=self._grace)
+                if self._child and not asking.done():
+                    self.stop()
+                    self.start()
+                raise
+        if isinstance(reply, Exception):
+            raise reply
+        return reply
 
-    def release(self, caller: str, size: int) -> None:
-        self.waiting -= Counter([caller])
-        self.waiting_bytes -= size
 
-    async def answer(self, scope: Scope, body: bytes) -> list[Message]:
-        portable, pool = {key: scope[key] for key in PORTABLE} | {"is_slow": True}, self.start()
+class _Child:
+    def __init__(self, app_name: str, max_cost: float, niceness: int) -> None:
+        self._pipe, theirs = multiprocessing.Pipe()
+        self.process = multiprocessing.get_context("spawn").Process(
+            target=_serve, args=(theirs, app_name, max_cost, niceness), daemon=True
+        )
+        self.process.start()
+        theirs.close()  # or its death would not end a wait for its reply
+
+    def ask(self, job: Job) -> Answer | TooLongError | InputError:
         try:
-            return await asyncio.get_running_loop().run_in_executor(pool, _answer, portable, body)
-        except BrokenProcessPool:
-            self.pool = None if self.pool is pool else self.pool
-            raise InputError("overloaded") from None
+            self._pipe.send(job)
+            reply: Answer | TooLongError = self._pipe.recv()
+        except (EOFError, OSError):
+            self.process.join()
+            return InputError("overloaded")
+        return reply
 
 
-def replaying(body: bytes) -> Receive:
-    async def receive() -> Message:
-        return {"type": "http.request", "body": body}
-
-    return receive
-
-
-def _prepare() -> None:
+def _serve(pipe: Connection, app_name: str, max_cost: float, niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then stops this
+    end_with_parent()
     with suppress(AttributeError):  # Windows has no nice
-        os.nice(10)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    _app()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)
-
-
-def _app() -> ASGIApp:
-    app: ASGIApp = import_module("backprop_explorer.web.app").app
-    return app
-
-
-def _answer(scope: Scope, body: bytes) -> list[Message]:
-    messages: list[Message] = []
-
-    async def send(message: Message) -> None:
-        messages.append(message)
-
-    async def run() -> None:
-        await _app()(scope, replaying(body), send)
-
-    asyncio.run(run())
-    return messages
+        os.nice(niceness)
+    app = resolve_name(app_name)
+    with suppress(EOFError, OSError), asyncio.Runner() as runner:
+        while True:
+            try:
+                pipe.send(runner.run(pipe.recv().run(app, max_cost)))
+            except TooLongError as error:
+                pipe.send(error)
