@@ -30,11 +30,6 @@ MAX_SLICE_COST = 200_000  # of one call to train or race, in the units of pass_c
 MAX_RACE_EPOCH_COST = 3_000_000
 MAX_ANSWER_NUMBERS = 2_500_000
 MAX_BODY_BYTES = 48 * 2**20
-MAX_QUICK_BYTES = 300_000  # a larger body, or a costlier job, goes to the slow lane
-MAX_QUICK_COST = 60_000
-MAX_WAITING = 32  # in the slow lane of one worker
-MAX_WAITING_PER_CALLER = 8
-MAX_WAITING_BYTES = 100 * 2**20
 MAX_BODY_VALUES = 2_500_000
 MAX_BODY_CONTAINERS = 400_000
 

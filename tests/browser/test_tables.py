@@ -30,7 +30,7 @@ def test_from_an_upload_to_a_prediction_and_through_it(explorer, tmp_path, targe
     page.get_by_label("hours (h)").fill("7,5")
     explorer.choose("course", "maths")
     if target == "passed":
-        page.get_by_label("mark", exact=True).fill("70")
+        page.get_by_role("textbox", name="mark").fill("70")
 
     saved = bp.load(explorer.export("Save the experiment as a file", tmp_path))
     (predicted,) = bp.predict(saved, [row]).tolist()

@@ -13,7 +13,7 @@ from backprop_explorer.exchange.exports import EXPORTS
 from support.tables import CLASS_LIST, SECRETS
 
 OLD_TABLES = json.loads((Path(__file__).parents[1] / "saved/version-1-tables.json").read_bytes())
-READ_AS_TODAY = ["korean", "chosen", "a class list"]
+READ_AS_TODAY = ["korean", "units", "chosen", "a class list"]
 NEW_ROWS = [
     {"hours": 7.5, "course": "maths", "passed": "yes", "mark": 70},
     {"hours": None, "course": "art", "passed": "no", "mark": 40},

@@ -48,7 +48,9 @@ def test_a_file_with_a_table_opens_on_a_server_that_never_saw_it(client, tmp_pat
     (tmp_path / "table.csv").write_text(NASTY_TABLE + "\n9,9,9,9,9,'''", "utf-8")
     trained = bp.train(bp.experiment(None, bp.read_table(tmp_path / "table.csv")), steps=5)
     bp.save(trained.experiment, tmp_path / "file.json")
-    assert bp.load(tmp_path / "file.json").model_dump() == trained.experiment.model_dump()
+    assert bp.load(tmp_path / "file.json") == trained.experiment.changed(
+        data=trained.experiment.data.as_read()
+    )
     opened = client.post("/api/open", content=(tmp_path / "file.json").read_bytes()).json()
     assert (
         client.post("/api/train", json=opened["experiment"] | {"steps": 0}).json()["loss"]

@@ -56,7 +56,7 @@ def test_a_small_body_is_read_when_there_is_no_room():
 
 def test_a_stalled_upload_is_given_up_however_much_it_has_sent():
     stalled = upload(b"x" * MB, stalls=True)
-    assert read_all(BodyReader(patience=0.01), stalled) == (["overloaded"], 0)
+    assert read_all(BodyReader(patience=0.01), stalled) == (["upload_stalled"], 0)
 
 
 def test_an_upload_that_trickles_is_given_up():
@@ -65,7 +65,7 @@ def test_an_upload_that_trickles_is_given_up():
         return {"type": "http.request", "body": b"x", "more_body": True}
 
     endless = Request({"type": "http", "headers": [CHUNKED]}, receive)
-    assert read_all(BodyReader(patience=0.05), endless) == (["overloaded"], 0)
+    assert read_all(BodyReader(patience=0.05), endless) == (["upload_stalled"], 0)
 
 
 @pytest.mark.parametrize("is_declared", [True, False])

@@ -48,7 +48,7 @@ class BodyReader:
                 async with asyncio.timeout_at(deadline):
                     chunk = await anext(chunks, None)
             except TimeoutError:
-                raise InputError("overloaded") from None
+                raise InputError("upload_stalled") from None
             if chunk is None:
                 return
             yield chunk

@@ -20,6 +20,7 @@ STATUSES = {
     "table_missing": 409,
     "too_many_at_once": 429,
     "overloaded": 503,
+    "upload_stalled": 408,
     "not_json": 400,
     "unknown_preset": 404,
     "unknown_lesson": 404,
@@ -77,7 +78,7 @@ async def refuse(request: Request, error: Exception) -> Response:
     assert isinstance(error, InputError)
     lang = getattr(request.state, "lang", request.query_params.get("lang"))
     say, status = Voice(lang if lang in CATALOGUES else "en"), STATUSES.get(error.code, status)
-    headers = {"Retry-After": "1"} if status in (429, 503) else headers
+    headers = {"Retry-After": "1"} if status in (408, 429, 503) else headers
     body = _REFUSAL.dump_json(Refusal(error.message(say), error.code, list(error.where)))
     return Response(body, status, headers, "application/json")
 

@@ -23,8 +23,10 @@ export function unscaled({ mean = 0, spread = 1 }: Feature, scaled: number): num
 
 export function withUnit({ unit }: Feature, value: number | string): string {
   if (typeof value === "string") return value;
-  if (unit === "%") return `${written(Number((100 * value).toPrecision(13)), 2, 3)}%`;
-  return unit ? `${written(value, 2, 3)} ${unit}` : written(value, 2, 3);
+  const shown = Number((unit === "%" ? 100 * value : value).toPrecision(13));
+  // A number as short as a typed one is shown whole.
+  const text = Number(shown.toPrecision(7)) === shown ? written(shown, 7) : written(shown, 2, 3);
+  return unit ? `${text}${unit === "%" ? "" : " "}${unit}` : text;
 }
 
 /** A column's cell, from the inputs that it made or from the outputs. */
@@ -42,9 +44,9 @@ export function cellOf(feature: Feature, values: number[]): string {
 export function shortened(names: string[], ems: number): string[] {
   return names.map((name) => {
     const letters = [...name];
-    const partings = names.map((other) =>
-      [...other, ""].findIndex((letter, i) => letter !== letters[i]),
-    );
+    const partings = names
+      .filter((other) => other !== name)
+      .map((other) => [...other, ""].findIndex((letter, i) => letter !== letters[i]));
     const anchors = [0, ...partings.filter((at) => at >= 0)];
     // A letter is worth more the sooner it follows one of those, or the nearer it stands before.
     const distance = (i: number) =>

@@ -67,7 +67,7 @@ export function layOut(
   const lines = clamp(Math.floor((nodeHeight - (isRound ? 22 : 5)) / (1.18 * font)), 1, 3);
 
   const margin = clamp(column / 12, 3, 28);
-  const targetWidth = (column < 100 ? 2.6 : 3.9) * font + extra;
+  const targetWidth = (column < 100 && !gutters[1] ? 2.6 : 3.9) * font + extra;
   const gap = Math.min(520, (width - 2 * margin - nodeWidth - targetWidth) / depth);
   const left = gutters[0] + (width - depth * gap - targetWidth) / 2;
   const middle = (HEAD + height - foot) / 2;

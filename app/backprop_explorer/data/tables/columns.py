@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -79,11 +80,7 @@ def read_column(
         is_id=not is_named or bool(ID_NAME.fullmatch(name)),
     )
 
-    words = [
-        c
-        for (c, (value, _)), gap in zip(measures.items(), absent, strict=True)
-        if value != value and not gap
-    ]
+    words = list(compress(counts, np.isnan(values) & ~np.array(absent)))
     are_codes = len(words) > 1 or any(letter.isdigit() for word in words for letter in word)
     if (
         column.kind == "number"
@@ -120,7 +117,7 @@ def column_of(
         categories=categories,
         codes=codes[which],
         spellings=spellings,
-        strays=[(lines[row], shown(cells[row].strip())) for row in stray_rows[:3]],
+        strays=[(lines[row], shown(cells[row].strip())) for row in stray_rows[:3].tolist()],
         stray_count=len(stray_rows),
         kind=kind,
         reason=reason,

@@ -155,18 +155,18 @@ def _non_samples(rows: list[Row], heading: Row | None, width: int) -> set[int]:
         lines.add(rows[0][0])
     labelled = [(line, *_label(cells)) for line, cells in rows if line not in lines]
     last = len(labelled)
-    while last and is_summary(labelled[last - 1][2]):
+    while last and _is_summary(labelled[last - 1][2]):
         last -= 1
     # A statistic's name is a label like any other where a column of text has it among its rows.
     ordinary = {label for _, at, label in labelled[:last] if at not in numeric}
     return lines | {
         line
         for line, _, label in labelled
-        if is_summary(label) and (label not in ordinary or TOTAL.fullmatch(label))
+        if _is_summary(label) and (label not in ordinary or TOTAL.fullmatch(label))
     }
 
 
-def is_summary(label: str) -> bool:
+def _is_summary(label: str) -> bool:
     return bool(TOTAL.fullmatch(label) or STATISTIC.fullmatch(label))
 
 

@@ -10,7 +10,6 @@ from pydantic import Field
 
 from backprop_explorer.data.tables.cells import grid_of
 from backprop_explorer.data.tables.choices import Reading
-from backprop_explorer.data.tables.layout import is_summary
 from backprop_explorer.engine.randomness import seeded
 from backprop_explorer.limits import MAX_ANSWER_ROWS, MAX_SHEETS
 from backprop_explorer.messages import CATALOGUES, InputError, Voice, shown
@@ -18,6 +17,8 @@ from backprop_explorer.teaching.practice.marking import Marked, marked
 from backprop_explorer.teaching.practice.problems import NAMES, solved
 from backprop_explorer.teaching.validation import Model, Seed, one_of
 
+# Fewer words than a table of data is searched for, since Max and Min are names.
+SUMMARY = re.compile(r"(grand )?totals?|sum|mean|average|합계|총계|평균|계", re.IGNORECASE)
 SHEET_HEADINGS = {catalogue["homework.sheet"].casefold() for catalogue in CATALOGUES.values()}
 
 
@@ -98,7 +99,7 @@ def mark_class(homework: Homework, table: bytes, say: Voice) -> ClassMarks:
         answers = dict(zip(headings, cells, strict=True))
         if not name and not any(answers[heading].strip() for heading in labelled):
             continue  # a spare sheet
-        if is_summary(name) and not re.fullmatch(r"\d+", cells[sheet_at].strip()):
+        if SUMMARY.fullmatch(name):
             continue
         sheet = _sheet_number(cells[sheet_at], line)
         problems = [

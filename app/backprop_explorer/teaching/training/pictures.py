@@ -99,7 +99,7 @@ def _map_from_samples(checkup: Checkup, l: int) -> Images:
     groups = classes_of(targets.T)
     if checkup.data.task == "regression":
         groups = targets[:, 0].argsort().argsort() * 5 // len(targets)
-    members = groups[:, None] == np.arange(min(groups.max() + 1, MOST_CLASSES))
+    members = groups[:, None] == np.arange(min(int(groups.max()) + 1, MOST_CLASSES))
     return _images("by_class", _each_scaled((A @ members / members.sum(0).clip(1))[:, None]))
 
 

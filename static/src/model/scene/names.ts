@@ -44,19 +44,19 @@ export function guttersFor(trace: Trace, room: Size): number[] | undefined {
     ),
   );
   return widths.length
-    ? widths.map((side) => Math.min(most, 0.86 * Math.max(...side) + MARGIN))
+    ? widths.map((side) => Math.min(most, 0.93 * Math.max(...side) + MARGIN))
     : undefined;
 }
 
 export function namesOf({ trace, layout, depth }: Context): Name[] {
   return sidesOf(trace).flatMap((side, isOutput) => {
     const x = isOutput
-      ? layout.targetX + layout.targetWidth / 2
+      ? layout.targetX + layout.targetWidth / 2 + 2
       : layout.x(0) - layout.node.width / 2 - 5;
     const room = (isOutput ? layout.width - x : x) - 3;
     const short = shortened(
       side.map(({ whole }) => whole),
-      room / NAME_FONT,
+      (0.93 * room) / NAME_FONT,
     );
     return side.map(({ whole, value }, row) => ({
       ...{ whole, short: short[row], x, y: layout.y(isOutput * depth, row) },
