@@ -191,3 +191,8 @@ def test_each_decision_can_be_overruled(read):
 def test_many_names_over_short_rows_are_refused_unpadded(ask):
     header = ",".join(f"c{n}" for n in range(2000))
     assert "Line 2 has 2 cells" in ask(f"{header}\n" + "1,2\n" * 10_000)["message"]
+
+
+def test_one_slip_is_a_gap_and_several_in_the_only_input_are_the_cause(ask):
+    assert "“#DIV/0!” (3)" in warnings_in(ask("x,y / 1,2.5 / #DIV/0!,3 / 3,4 / 4,5"))
+    assert "“2b” (3), “3c” (4)" in ask("x,y / 1,2.5 / 2b,3 / 3c,4 / 4,5 / 5,7")["message"]

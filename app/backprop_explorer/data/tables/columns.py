@@ -82,11 +82,8 @@ def read_column(
 
     words = list(compress(counts, np.isnan(values) & ~np.array(absent)))
     are_codes = len(words) > 1 or any(letter.isdigit() for word in words for letter in word)
-    if (
-        column.kind == "number"
-        and are_codes
-        and sum(map(counts.__getitem__, words)) > MOST_CODES * len(cells)
-    ):
+    is_more_than_a_slip = column.stray_count > max(1, MOST_CODES * len(cells))
+    if column.kind == "number" and are_codes and is_more_than_a_slip:
         column = replace(column, kind="skip", reason="codes")
     uncomputed_line = lines[cells.index(UNCOMPUTED)] if UNCOMPUTED in counts else None
     return replace(column, unit=accepted[0], uncomputed_line=uncomputed_line)

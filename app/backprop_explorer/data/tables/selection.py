@@ -58,6 +58,10 @@ def select(table: Table, choices: Choices) -> Selection:
     rows = np.flatnonzero(_is_present(goal))
     if len(rows) < 2:
         raise InputError("target_empty", ("target",), name=shown(goal.name))
+    if len(used) == 1 and (
+        odd := next((c for c in columns if c.reason == "codes" and c is not goal), None)
+    ):
+        raise InputError("only_input_has_codes", name=shown(odd.name), examples=_examples(odd))
     _check_width([column for column in used if column is not goal], len(rows))
     # A label that only unused rows have is none of the data's. Version 1 gave it an input.
     keeps_labels = choices.version == 1 or table.target is not None
