@@ -12,7 +12,7 @@ from sklearn.neural_network import MLPRegressor
 from threadpoolctl import threadpool_limits
 
 import backprop_explorer as bp
-from backprop_explorer.teaching.training.race import RaceRequest, race
+from backprop_explorer.training.race import RacePlan, race
 from support.server import Server
 
 RATE, REPEATS = 0.01, 5
@@ -114,10 +114,7 @@ def race_cost():
     experiment = experiment_of([2, 8, 8, 1], 250, 10)
 
     def ten_seeds(epochs):
-        race(
-            RaceRequest.read({"experiment": experiment, "values": ["gradient"], "epochs": epochs}),
-            inf,
-        )
+        race(experiment, RacePlan.read({"values": ["gradient"], "epochs": epochs}), None, inf)
 
     one, ten = best_rates((in_python(experiment), 500), (ten_seeds, 500))
     return one / ten

@@ -5,7 +5,7 @@ from statistics import median, quantiles
 
 from playwright.sync_api import sync_playwright
 
-from backprop_explorer.assets import BUILT
+from backprop_explorer.exchange.assets import BUILT
 from support.browser import launch
 from support.explorer import Explorer
 from support.server import Server

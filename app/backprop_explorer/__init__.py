@@ -6,47 +6,7 @@
 (8, 2)
 """
 
-from backprop_explorer.exchange.models import from_sklearn, from_torch
-from backprop_explorer.library import (
-    Trace,
-    Training,
-    compare,
-    dataset,
-    experiment,
-    export,
-    load,
-    network,
-    network_of,
-    predict,
-    read_table,
-    samples,
-    save,
-    trace,
-    train,
-)
-from backprop_explorer.messages import InputError
-from backprop_explorer.teaching.experiment import Experiment
-from backprop_explorer.teaching.presets import preset_experiment as preset
+import lazy_loader
 
-__all__ = [
-    "Experiment",
-    "InputError",
-    "Trace",
-    "Training",
-    "compare",
-    "dataset",
-    "experiment",
-    "export",
-    "from_sklearn",
-    "from_torch",
-    "load",
-    "network",
-    "network_of",
-    "predict",
-    "preset",
-    "read_table",
-    "samples",
-    "save",
-    "trace",
-    "train",
-]
+# The names are in __init__.pyi. They load on first use, so that the engine needs only NumPy.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,4 +1,4 @@
-from backprop_explorer.cli import main
+from backprop_explorer.server.cli import main
 
 if __name__ == "__main__":
     main()

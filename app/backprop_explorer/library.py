@@ -20,27 +20,25 @@ from backprop_explorer.data.rows import inputs_of
 from backprop_explorer.data.tables import cache
 from backprop_explorer.engine import trace as engine
 from backprop_explorer.engine.network import ByLayer
-from backprop_explorer.exchange.exports import EXPORTS, ExportRequest, history_csv
+from backprop_explorer.exchange.exports import EXPORTS, ExportOptions, history_csv
 from backprop_explorer.exchange.files import file_of, read_file
-from backprop_explorer.messages import InputError, Voice
-from backprop_explorer.teaching import comparison, training
-from backprop_explorer.teaching.experiment import Experiment
-from backprop_explorer.teaching.experiment.networks import Layers, Recipe
-from backprop_explorer.teaching.experiment.sources import InlineData, NamedData, TableData
-from backprop_explorer.teaching.formats import notes_on
-from backprop_explorer.teaching.training.prediction import (
-    PredictRequest,
-    encoding_of,
-    outputs_of,
-    prediction,
-)
-from backprop_explorer.teaching.training.results import Results
-from backprop_explorer.teaching.training.scores import Score
-from backprop_explorer.teaching.training.setup import FitRequest, fit
-from backprop_explorer.teaching.validation import Model, parsed_json
+from backprop_explorer.experiments.experiment import Experiment
+from backprop_explorer.experiments.formats import notes_on
+from backprop_explorer.experiments.networks import Layers, NetworkSpec, Recipe
+from backprop_explorer.experiments.presets import preset_experiment
+from backprop_explorer.experiments.sources import DataSpec, InlineData, NamedData, TableData
+from backprop_explorer.experiments.validation import Matrix, Model, parsed_json
+from backprop_explorer.messages.catalogues import Translator
+from backprop_explorer.messages.errors import InputError, translator_for
+from backprop_explorer.stepping import comparison
+from backprop_explorer.training import slices
+from backprop_explorer.training.prediction import NewRows, encoding_of, outputs_of
+from backprop_explorer.training.results import Results
+from backprop_explorer.training.scores import Score
+from backprop_explorer.training.setup import fit
 
-Network = Layers | Recipe
-Data = InlineData | NamedData | TableData
+AnyNetwork = Layers | Recipe
+AnyData = InlineData | NamedData | TableData
 FilePath = str | PathLike[str]
 
 
@@ -101,6 +99,19 @@ class Training:
         return history_csv(self.history)
 
 
+class _DataAlone(Model):
+    data: DataSpec
+
+
+class _Inputs(Model):
+    network: NetworkSpec
+    inputs: Matrix
+
+
+class _Rows(Model):
+    rows: NewRows
+
+
 def network(
     sizes: Sequence[int],
     activations: Sequence[str] = (),
@@ -141,7 +152,13 @@ def samples(inputs: ArrayLike, targets: ArrayLike) -> InlineData:
 
 def dataset(name: str, **options: object) -> NamedData:
     """A built-in set, such as `dataset("spirals", size=300, noise=0.2)`."""
-    return NamedData.read(_plain({"name": name, **options}))
+    return NamedData.read(
+        {"name": name}
+        | {
+            key: np.asarray(v).tolist() if key == "points" else _plain(v)
+            for key, v in options.items()
+        }
+    )
 
 
 def read_table(path: FilePath, target: str | int | None = None, **options: object) -> TableData:
@@ -151,11 +168,18 @@ def read_table(path: FilePath, target: str | int | None = None, **options: objec
     return TableData.read(file | {"target": target and str(target), **_plain(options)})
 
 
-def experiment(network: Network | None, data: Data, **settings: Unpack[Settings]) -> Experiment:
+def experiment(
+    network: AnyNetwork | None, data: AnyData, **settings: Unpack[Settings]
+) -> Experiment:
     """Without a network, it gets one that suits the data, and suitable settings."""
     if network is None:
-        return fit(FitRequest.read(_plain({"data": data}))).changed(**_plain(settings))
+        return fit(_DataAlone.read({"data": _plain(data)}).data).changed(**_plain(settings))
     return Experiment.read(_plain({"network": network, "data": data, **settings}))
+
+
+def preset(name: str) -> Experiment:
+    """One of the page's examples."""
+    return preset_experiment(name)
 
 
 def trace(experiment: Experiment, *, lang: str = "en") -> Trace:
@@ -163,7 +187,7 @@ def trace(experiment: Experiment, *, lang: str = "en") -> Trace:
     t: engine.Trace = experiment.traced()
     return Trace(
         experiment=experiment,
-        lang=Voice.of(lang).lang,
+        lang=translator_for(lang).lang,
         loss=t.before.loss,
         loss_after=t.after.loss,
         z=t.before.z,
@@ -182,8 +206,11 @@ def compare(
     experiment: Experiment, *, sample: int = 0, lang: str = "en"
 ) -> dict[str, comparison.ComparedRule]:
     """Each backward rule, measured against the true gradient."""
-    request = comparison.CompareRequest.read(experiment.reread().as_dict() | {"sample": sample})
-    return {rule.rule: rule for rule in comparison.compare(request, Voice.of(lang)).rules}
+    options = comparison.CompareOptions.read(_plain({"sample": sample}))
+    return {
+        rule.rule: rule
+        for rule in comparison.compare(experiment.reread(), options, translator_for(lang)).rules
+    }
 
 
 def train(
@@ -204,8 +231,8 @@ def train(
         "until_epoch": until_epoch,
         "until_loss": until_loss,
     }
-    done = training.train(
-        training.TrainRequest.read(experiment.as_dict() | _plain(goal)), Voice.of(lang), inf
+    done = slices.train(
+        experiment, slices.TrainOptions.read(_plain(goal)), translator_for(lang), inf
     )
     after = experiment.changed(network=done.network, state=done.state)
     history = [*(score for score in done.history if score.step < done.now.step), done.now]
@@ -214,21 +241,20 @@ def train(
     )
 
 
-def predict(source: Experiment | Network, rows: Any, *, scaled: bool = False) -> NDArray[Any]:
+def predict(source: Experiment | AnyNetwork, rows: Any, *, scaled: bool = False) -> NDArray[Any]:
     """For an experiment on a table: a number in the target's units, or a class's name, for each
     row. Rows are dictionaries, lists or a data frame, in the table's units.
 
     Otherwise, or with `scaled`: a row of outputs for each row of the network's own inputs."""
     if isinstance(source, Experiment) and source.data.loaded.encoding and not scaled:
-        request = PredictRequest.read({"experiment": source.reread(), "rows": _records(rows)})
         encoding = encoding_of(source)
-        inputs = inputs_of(encoding, request.rows or ())
+        inputs = inputs_of(encoding, _Rows.read({"rows": _records(rows)}).rows)
         return np.array(encoding.decoded(outputs_of(source.network.reread().built, inputs)))
     network = source.network if isinstance(source, Experiment) else source
     if getattr(network, "takes_scaled_rows", False) and not scaled:
         raise InputError("network_of_a_table")
-    request = PredictRequest.read(_plain({"network": network, "inputs": rows}))
-    return np.array(prediction(request).outputs)
+    given = _Inputs.read({"network": _plain(network), "inputs": _plain(rows, copy=False)})
+    return outputs_of(given.network.built, given.inputs)
 
 
 def _records(rows: Any) -> Any:
@@ -241,7 +267,7 @@ def _records(rows: Any) -> Any:
     elif isinstance(rows, dict):
         rows = [rows]
     elif hasattr(rows, "__array__"):
-        rows = _plain(rows)
+        rows = np.asarray(_plain(rows)).tolist()
 
     def cell(value: Any) -> Any:
         value = value.item() if isinstance(value, np.generic) else value
@@ -268,7 +294,7 @@ def export(
     if form not in EXPORTS:
         raise InputError("literal_error", ("form",), expected=", ".join(EXPORTS))
     return EXPORTS[form].write(
-        ExportRequest.read(experiment.reread().as_dict() | _plain(options)), Voice.of(lang)
+        experiment.reread(), ExportOptions.read(_plain(options)), translator_for(lang)
     )
 
 
@@ -286,13 +312,14 @@ def save(experiment: Experiment, path: FilePath) -> None:
 
 def load(path: FilePath) -> Experiment:
     experiment = read_file(parsed_json(Path(path).read_bytes())).experiment
-    for note in notes_on([experiment], Voice()):
+    for note in notes_on([experiment], Translator()):
         warnings.warn(note, stacklevel=2)
     return experiment
 
 
-def _plain(value: Any) -> Any:
-    """Arrays, tensors, data frames and tuples as the lists and numbers that JSON would give."""
+def _plain(value: Any, *, copy: bool = True) -> Any:
+    """Tuples as lists, NumPy's numbers as Python's, and tensors and data frames as arrays of their
+    own. Flat arrays are lists, since they may hold sizes or names."""
     if isinstance(value, Model):
         return value.reread()
     if isinstance(value, dict):
@@ -301,5 +328,7 @@ def _plain(value: Any) -> Any:
         return [part if type(part) is float else _plain(part) for part in value]
     if hasattr(value, "__array__"):
         array = np.asarray(value.detach().cpu() if hasattr(value, "detach") else value)
-        return (array.astype(float) if array.dtype == bool and array.ndim else array).tolist()
+        if array.ndim < 2:
+            return (array.astype(float) if array.dtype == bool and array.ndim else array).tolist()
+        return array.copy() if copy else array
     return value

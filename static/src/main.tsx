@@ -2,9 +2,9 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { App } from "./app/App";
 import { acceptDroppedFiles } from "./features/exchange/opening";
+import { language, theme } from "./preferences";
 import { readDoubleClicksAsOne } from "./ui/clicks";
 import { lightWhatIsPointedAt } from "./ui/pointing";
-import { language, theme } from "./ui/preferences";
 import { hidden } from "./ui/route";
 import "./app/index.css";
 

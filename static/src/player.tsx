@@ -3,11 +3,11 @@ import { signal } from "@preact/signals";
 import { render } from "preact";
 import { OfflinePlayer } from "./features/stepper/OfflinePlayer";
 import type { Trace } from "./model/types";
+import { language } from "./preferences";
 import { PlayerContext } from "./session/context";
 import { createPlayer } from "./session/player";
 import { readDoubleClicksAsOne } from "./ui/clicks";
 import { lightWhatIsPointedAt } from "./ui/pointing";
-import { language } from "./ui/preferences";
 import "./app/index.css";
 
 const played = JSON.parse(document.getElementById("played")?.textContent ?? "");

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from backprop_explorer.messages import Voice
-from backprop_explorer.teaching.lessons import COURSE, course_lesson
+from backprop_explorer.course.lessons.lesson import COURSE, course_lesson
+from backprop_explorer.messages.catalogues import Translator
 from support import by_hand
 
 
@@ -11,7 +11,7 @@ def test_every_scene_opens_and_gives_its_answer(visit, server, lang):
     explorer = visit(f"{server.url}/#lessons/forward/1", locale=lang, reduced_motion="reduce")
     page = explorer.page
     for name in COURSE:
-        for scene in course_lesson(name, Voice(lang)).scenes:
+        for scene in course_lesson(name, Translator(lang)).scenes:
             expect(page.locator(".scene h2")).to_have_text(scene.title)
             explorer.settle()
             expect(

@@ -24,7 +24,11 @@ def test_a_wheel_serves_the_page_away_from_the_checkout(visit, tmp_path, monkeyp
     subprocess.run(build, cwd=ROOT, check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path)
-    where = [sys.executable, "-c", "from backprop_explorer.assets import BUILT; print(BUILT)"]
+    where = [
+        sys.executable,
+        "-c",
+        "from backprop_explorer.exchange.assets import BUILT; print(BUILT)",
+    ]
     assert subprocess.check_output(where, cwd=tmp_path, text=True).startswith(str(tmp_path))
     with Server(cwd=tmp_path) as server:
         explorer = visit(server.url)

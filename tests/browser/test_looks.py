@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from backprop_explorer.teaching.presets import ENTRIES
+from backprop_explorer.experiments.presets import ENTRIES
 
 AXE = Path(__file__).parents[2] / "static/node_modules/axe-core/axe.min.js"
 PHONE = (390, 844)

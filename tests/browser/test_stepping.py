@@ -1,7 +1,7 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from backprop_explorer.teaching.formulas.numbers import written
+from backprop_explorer.notation.numbers import format_number
 from support.experiments import preset
 
 
@@ -12,7 +12,7 @@ def assert_shows_the_apis_numbers(shown, trace):
             trace["targets"] if what == "targets" else trace["layers"][int(layer)][what]
         )
         value = matrix[tuple(map(int, index[: matrix.ndim]))]
-        assert text.split(" (")[0].lstrip("+") == written(value), quantity
+        assert text.split(" (")[0].lstrip("+") == format_number(value), quantity
 
 
 def test_a_whole_pass_plays_and_rewinds_with_the_apis_numbers(explorer, api, server):
@@ -22,7 +22,7 @@ def test_a_whole_pass_plays_and_rewinds_with_the_apis_numbers(explorer, api, ser
     explorer.press("Play")
     expect(page.get_by_role("button", name="Replay")).to_be_visible()
     expect(page.locator(".loss")).to_have_text(
-        f"Loss{written(trace['loss'])}→{written(trace['loss_after'])}"
+        f"Loss{format_number(trace['loss'])}→{format_number(trace['loss_after'])}"
     )
 
     seen = set()

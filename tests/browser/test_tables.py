@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import backprop_explorer as bp
-from backprop_explorer.teaching.formulas.numbers import written
+from backprop_explorer.notation.numbers import format_number
 from support.explorer import unpacked
 from support.tables import CLASS_LIST, SECRETS, workbook
 
@@ -34,7 +34,7 @@ def test_from_an_upload_to_a_prediction_and_through_it(explorer, tmp_path, targe
 
     saved = bp.load(explorer.export("Save the experiment as a file", tmp_path))
     (predicted,) = bp.predict(saved, [row]).tolist()
-    shown = predicted if target == "passed" else written(predicted, 2, 3)
+    shown = predicted if target == "passed" else format_number(predicted, 2, 3)
     expect(page.locator(".prediction b")).to_have_text(shown)
     exec(explorer.export("A NumPy script", tmp_path).read_text("utf-8"), script := {})
     assert script["predict"]([row]) == pytest.approx([predicted])

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from backprop_explorer.teaching.formulas.numbers import written
+from backprop_explorer.notation.numbers import format_number
 from support.server import Server
 
 
@@ -35,22 +35,24 @@ def test_train_restart_the_server_scrub_back_and_step_through(visit, api):
         def weights_after(steps):
             return api("train", experiment, steps=steps)["network"]["layers"][0]["weights"][1]
 
-        assert weights_shown(explorer) == tuple(map(written, weights_after(explorer.step())))
+        assert weights_shown(explorer) == tuple(map(format_number, weights_after(explorer.step())))
         page.locator(".scrubber input").fill("101")
         explorer.settle()
         assert explorer.step() == 101
         at_101 = weights_shown(explorer)
-        assert at_101 == tuple(map(written, weights_after(101)))
+        assert at_101 == tuple(map(format_number, weights_after(101)))
 
         explorer.press("Step through this")
         expect(page.locator(".stage-bar").first).to_contain_text("Sample 1 of 10")
         explorer.number("a:0:0:0").wait_for()
         page.locator('.diagram .edge[data-q="weights:1:1:0"]').dispatch_event("click")
-        expect(page.locator(".headline input")).to_have_value(written(weights_after(101)[0], 6))
+        expect(page.locator(".headline input")).to_have_value(
+            format_number(weights_after(101)[0], 6)
+        )
         page.keyboard.press("Escape")
         page.keyboard.press("End")
         page.locator('.diagram .edge[data-q="new_weights:1:1:0"]').dispatch_event("click")
-        expect(page.locator(".headline b")).to_have_text(written(weights_after(102)[0], 3, 6))
+        expect(page.locator(".headline b")).to_have_text(format_number(weights_after(102)[0], 3, 6))
 
 
 def test_a_setting_changed_mid_run_is_replayed_and_a_reload_keeps_the_run(visit, server):

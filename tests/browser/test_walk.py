@@ -10,11 +10,11 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from backprop_explorer.messages import Voice
-from backprop_explorer.teaching.formulas.numbers import written
-from backprop_explorer.teaching.presets import preset_experiment
+from backprop_explorer.experiments.presets import preset_experiment
+from backprop_explorer.messages.catalogues import Translator
+from backprop_explorer.notation.numbers import format_number
 
-say = Voice()
+say = Translator()
 
 
 class Walk:
@@ -127,7 +127,7 @@ class Walk:
             assert pressed == say(f"rule.{experiment['rule']}")
         for cell in self.page.locator('input[data-q="weights:1:0:0"]').all():
             for layer in experiment["network"].get("layers", [])[:1]:
-                assert cell.input_value() == written(layer["weights"][0][0], 6)
+                assert cell.input_value() == format_number(layer["weights"][0][0], 6)
 
     def check_train(self, experiment):
         network, name = experiment["network"], experiment["data"].get("name")
@@ -137,7 +137,7 @@ class Walk:
             label: self.it.chosen(label)
             for label in ("Learning rate", "Optimiser", "Rule", "Data", "Activation")
         } == {
-            "Learning rate": written(experiment["learning_rate"], 6),
+            "Learning rate": format_number(experiment["learning_rate"], 6),
             "Optimiser": say(f"optimizer.{experiment['optimizer']}"),
             "Rule": say(f"rule.{experiment['rule']}"),
             "Data": say(f"set.{name}") if name else "Your own data",

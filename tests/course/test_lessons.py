@@ -13,11 +13,13 @@ from hypothesis import strategies as st
 from pytest import approx  # noqa: PT013
 
 import backprop_explorer as bp
-from backprop_explorer.messages import CATALOGUES, Voice
-from backprop_explorer.teaching.edit import EditRequest, edit
-from backprop_explorer.teaching.lessons import COURSE, course_lesson, tools
-from backprop_explorer.teaching.training import TrainRequest, train
-from backprop_explorer.teaching.training.race import RaceRequest, race
+from backprop_explorer.api.stepping import EditRequest
+from backprop_explorer.course.lessons import tools
+from backprop_explorer.course.lessons.lesson import COURSE, course_lesson
+from backprop_explorer.experiments.edits.editing import edit
+from backprop_explorer.messages.catalogues import CATALOGUES, Translator
+from backprop_explorer.training.race import race
+from backprop_explorer.training.slices import TrainOptions, train
 
 SAVED = (Path(__file__).parents[1] / "saved/version-1-lesson.json").read_bytes()
 CLAIMS = {}
@@ -32,7 +34,8 @@ def claim(*scenes):
 
 
 def edited(experiment, **change):
-    return edit(EditRequest.read({"experiment": experiment, "edit": change}), Voice()).experiment
+    request = EditRequest.read({"experiment": experiment, "edit": change})
+    return edit(request.experiment, request.edit, request, Translator()).experiment
 
 
 def typed(experiment, values):
@@ -46,7 +49,7 @@ def run(scene, recipe=None, **changes):
         network=scene.experiment.network.changed(**recipe or {}), **changes
     )
     goal = {"steps": 10**9, "until_epoch": scene.epochs, "pictures": 1}
-    return train(TrainRequest.read(experiment.as_dict() | goal), Voice(), inf)
+    return train(experiment, TrainOptions.read(goal), Translator(), inf)
 
 
 def ill(trained, kind):
@@ -56,9 +59,7 @@ def ill(trained, kind):
 
 
 def raced(scene):
-    runners = race(
-        RaceRequest.read(scene.race.as_dict() | {"experiment": scene.experiment}), inf
-    ).runners
+    runners = race(scene.experiment, scene.race, None, inf).runners
     return [runner.history[-1] for runner in runners]
 
 
@@ -156,14 +157,16 @@ def _(scene, e, t):
 
 @claim("update 3")
 def _(scene, e, t):
-    twice = e.changed(data={"inputs": e.data.inputs * 2, "targets": e.data.targets * 2})
+    twice = e.changed(data={"inputs": [*e.data.inputs] * 2, "targets": [*e.data.targets] * 2})
     assert bp.trace(twice).dw[2] == approx(t.dw[2])
 
 
 @claim("nonlinear 1")
 def _(scene, e, t):
-    assert tools.collapse(typed(e, {"weights:2:0:0": 3}), Voice()).gap < 1e-12
-    assert tools.collapse(edited(e, action="activation", layer=1, name="relu"), Voice()).gap > 0.1
+    assert tools.collapse(typed(e, {"weights:2:0:0": 3}), Translator()).gap < 1e-12
+    assert (
+        tools.collapse(edited(e, action="activation", layer=1, name="relu"), Translator()).gap > 0.1
+    )
 
 
 @claim("nonlinear 2")
@@ -178,7 +181,8 @@ def _(scene, e, t):
 
 @claim("depth 1")
 def _(scene, e, t):
-    trained, (inputs, targets) = run(scene), vars(e.data.loaded.train).values()
+    trained, samples = run(scene), e.data.loaded.train
+    inputs, targets = samples.inputs, samples.targets
     a = bp.trace(e.changed(network=trained.network, batch_size=None)).a
     digits = (targets.T @ inputs) / targets.sum(0)[:, None] - inputs.mean(0)
 
@@ -252,7 +256,7 @@ def _(scene, e, t):
 
 @pytest.mark.parametrize("name", COURSE)
 def test_every_answer_of_a_lesson_holds(name):
-    for number, scene in enumerate(course_lesson(name, Voice()).scenes, 1):
+    for number, scene in enumerate(course_lesson(name, Translator()).scenes, 1):
         if scene.answer:
             CLAIMS[f"{name} {number}"](scene, scene.experiment, bp.trace(scene.experiment))
 

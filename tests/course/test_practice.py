@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 from pydantic import TypeAdapter
 
-from backprop_explorer.messages import Voice
-from backprop_explorer.teaching.practice.homework import Homework
-from backprop_explorer.teaching.practice.marking import marked
-from backprop_explorer.teaching.practice.problems import NAMES, Problem, problem, solved
+from backprop_explorer.course.practice.homework import Homework
+from backprop_explorer.course.practice.marking import marked
+from backprop_explorer.course.practice.problems import NAMES, Problem, problem, solved
+from backprop_explorer.messages.catalogues import Translator
 from support import by_hand
 
 SEEDS = range(200)
@@ -18,7 +18,7 @@ AS_JSON = TypeAdapter(Problem)
 
 
 def posed(kind, seed):
-    return AS_JSON.dump_python(problem(kind, seed, Voice()))
+    return AS_JSON.dump_python(problem(kind, seed, Translator()))
 
 
 @pytest.mark.parametrize("kind", NAMES)
@@ -26,10 +26,10 @@ def test_right_answers_pass_and_planted_mistakes_are_named(kind):
     named = Counter()
     for seed in SEEDS:
         asked, solution = posed(kind, seed), solved(kind, seed)
-        result = marked(solution, by_hand.answers(asked), Voice())
+        result = marked(solution, by_hand.answers(asked), Translator())
         assert result.score == result.total, (seed, result)
         for mistake in solution.mistaken:
-            marks = marked(solution, by_hand.answers(asked, mistake), Voice()).marks
+            marks = marked(solution, by_hand.answers(asked, mistake), Translator()).marks
             first_wrong = next((mark for mark in marks if mark.verdict != "right"), None)
             named[mistake] += bool(first_wrong and first_wrong.mistakes == [mistake])
     print(kind, dict(named))

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from backprop_explorer import limits
+from backprop_explorer.data import limits
 from backprop_explorer.data.tables import cache
 from backprop_explorer.data.tables.choices import Choices
-from backprop_explorer.messages import InputError
+from backprop_explorer.messages.errors import InputError
 from support.tables import workbook
 
 ROWS = [

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from backprop_explorer.data.typed import read_matrix, read_number
-from backprop_explorer.messages import InputError
+from backprop_explorer.messages.errors import InputError
 
 
 @pytest.mark.parametrize(

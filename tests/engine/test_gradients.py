@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from backprop_explorer.engine.activations import ACTIVATIONS
 from backprop_explorer.engine.initialisers import INITIALISERS, initialise
+from backprop_explorer.engine.operations.activations import ACTIVATIONS
 from backprop_explorer.engine.propagation import Pass
 from backprop_explorer.engine.rules import RULES
-from backprop_explorer.teaching.experiment import Experiment
+from backprop_explorer.experiments.experiment import Experiment
 from support import oracle
 from support.experiments import HIDDEN, OUTPUTS, preset, random_experiment
 
@@ -90,8 +90,9 @@ def test_a_stack_of_networks_gives_each_ones_own_gradient(rule):
         for seed in range(3)
     ]
     networks, first = [e.network.built for e in experiments], experiments[0]
-    run = Pass(networks[0].holding(np.stack([n.parameters for n in networks])), 4)
+    stack = networks[0].with_parameters(np.stack([n.parameters for n in networks]))
+    run = Pass(stack, 4, first.settings.loss, first.settings.rule)
     run.forward(first.batch.inputs.T)
-    stacked = run.backward(first.batch.targets.T, first.method.loss, first.method.rule)
+    stacked = run.backward(first.batch.targets.T)
     alone = [first.changed(network=e.network).traced().gradient.parameters for e in experiments]
     np.testing.assert_allclose(stacked, alone, rtol=1e-11)

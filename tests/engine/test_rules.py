@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from backprop_explorer.engine.rules import RULES
 from backprop_explorer.engine.trace import redistribute
-from backprop_explorer.teaching.experiment import Experiment
+from backprop_explorer.experiments.experiment import Experiment
 from support.experiments import preset, random_experiment
 
 

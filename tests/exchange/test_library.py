@@ -106,14 +106,14 @@ def test_even_costly_scores_follow_the_first_fall_of_the_loss():
     assert {0, 1, 2, 4, 8, 16, 32, 64, 128} <= {score.step for score in history}
 
 
-def test_a_list_edited_in_place_is_read_again():
+def test_an_array_edited_in_place_is_read_again():
     experiment = bp.preset("mazur")
     bp.trace(experiment)
     experiment.network.layers[0].weights[0][0] = 2.0
     experiment.data.inputs[0][1] = 0.0
     assert bp.trace(experiment).z[1][0, 0] == 2 * 0.05 + 0.35
-    experiment.network.layers[0].weights[0].pop()
-    with pytest.raises(bp.InputError, match="length"):
+    experiment.network.layers[0].weights[0][1] = np.nan
+    with pytest.raises(bp.InputError, match="finite"):
         bp.train(experiment, steps=1)
 
 

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from backprop_explorer.engine.activations import ACTIVATIONS
-from backprop_explorer.engine.losses import LOSSES
-from backprop_explorer.teaching.presets import ENTRIES
+from backprop_explorer.engine.operations.activations import ACTIVATIONS
+from backprop_explorer.engine.operations.losses import LOSSES
+from backprop_explorer.experiments.presets import ENTRIES
 
 HIDDEN = [name for name, g in ACTIVATIONS.items() if g.elementwise]
 OUTPUTS = [

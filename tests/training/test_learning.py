@@ -5,27 +5,29 @@ from statistics import median
 import numpy as np
 import pytest
 
+from backprop_explorer.api.training import RaceRequest, TrainRequest
 from backprop_explorer.data.builtin import BUILTINS
-from backprop_explorer.messages import Voice
-from backprop_explorer.teaching.training import TrainRequest, train
-from backprop_explorer.teaching.training.race import RaceRequest, race
-from backprop_explorer.teaching.training.setup import FitRequest, fit
+from backprop_explorer.experiments.sources import NamedData
+from backprop_explorer.messages.catalogues import Translator
+from backprop_explorer.training.race import race
+from backprop_explorer.training.setup import fit
+from backprop_explorer.training.slices import train
 
 
 def suggested(name, **data):
-    return fit(FitRequest.read({"data": {"name": name, **data}})).model_dump()
+    return fit(NamedData.read({"name": name, **data})).model_dump()
 
 
 def trained(experiment, epochs, **more):
     request = TrainRequest.read(experiment | {"steps": 10**9, "until_epoch": epochs} | more)
-    return train(request, Voice(), inf)
+    return train(request, request, Translator(), inf)
 
 
 def last_points(experiment, epochs, **more):
     request = RaceRequest.read(
         {"experiment": experiment, "epochs": epochs, "values": ["gradient"]} | more
     )
-    return [runner.history[-1] for runner in race(request, inf).runners]
+    return [runner.history[-1] for runner in race(request.experiment, request, None, inf).runners]
 
 
 def test_xor_is_solved_with_the_suggested_settings():
@@ -122,7 +124,8 @@ def test_a_race_in_slices_is_the_same_race(api):
     answers = [api("race", body)]
     while not answers[-1]["finished"]:
         answers.append(api("race", body, state=answers[-1]["state"]))
-    whole = race(RaceRequest.read(body), inf)
+    request = RaceRequest.read(body)
+    whole = race(request.experiment, request, None, inf)
     assert len(answers) > 1
     assert answers[-1]["state"] == whole.state.model_dump()
     medians = [

@@ -2,17 +2,19 @@ from math import inf
 
 import pytest
 
+from backprop_explorer.api.training import TrainRequest
 from backprop_explorer.data.builtin import BUILTINS
-from backprop_explorer.messages import Voice
-from backprop_explorer.teaching.training import TrainRequest, train
-from backprop_explorer.teaching.training.setup import FitRequest, fit
+from backprop_explorer.experiments.sources import NamedData
+from backprop_explorer.messages.catalogues import Translator
+from backprop_explorer.training.setup import fit
+from backprop_explorer.training.slices import TrainOptions, train
 
 EPOCHS = {"digits": 12, "digits_28": 4, "spirals": 120, "circles": 40, "moons": 40, "blobs": 10}
 CLASSIFICATION = [name for name in BUILTINS if name not in ("wave", "slope", "hills")]
 
 
 def suggested(name, seed=0):
-    experiment = fit(FitRequest.read({"data": {"name": name}}))
+    experiment = fit(NamedData(name=name))
     return experiment.changed(network=experiment.network.changed(seed=seed))
 
 
@@ -20,8 +22,8 @@ def go(experiment, epochs, stretches=(), **changes):
     """The answer, and the experiment where it stops."""
     experiment = experiment.changed(**changes)
     goal = {"steps": 10**9, "until_epoch": experiment.progress.epoch + epochs}
-    request = TrainRequest.read(experiment.as_dict() | goal | {"stretches": list(stretches)})
-    answer = train(request, Voice(), inf)
+    request = TrainOptions.read(goal | {"stretches": list(stretches)})
+    answer = train(experiment, request, Translator(), inf)
     return answer, experiment.changed(network=answer.network, state=answer.state)
 
 
@@ -77,6 +79,7 @@ def test_a_high_rate_that_does_no_harm_gets_no_offer():
 
 def test_no_advice_names_the_activation_that_is_in_use():
     request = suggested("spirals").as_dict() | {"learning_rate": 3, "steps": 700, "pictures": 1}
-    diagnoses = train(TrainRequest.read(request), Voice(), inf).diagnoses
+    request = TrainRequest.read(request)
+    diagnoses = train(request, request, Translator(), inf).diagnoses
     assert "vanishing" in [diagnosis.kind for diagnosis in diagnoses]
     assert not any("tanh" in diagnosis.message for diagnosis in diagnoses)

@@ -23,7 +23,7 @@ from backprop_explorer.data.encoding import Encoding, Feature
 from backprop_explorer.effort import spend
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.randomness import seeded
-from backprop_explorer.messages import InputError
+from backprop_explorer.messages.errors import InputError
 
 Option = Literal["size", "noise", "seed", "test_fraction", "features", "bits", "points"]
 

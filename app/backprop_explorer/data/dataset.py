@@ -9,7 +9,7 @@ import numpy as np
 
 from backprop_explorer.data.encoding import Encoding
 from backprop_explorer.engine.arrays import Array
-from backprop_explorer.engine.batches import Rows
+from backprop_explorer.engine.batches import Indices
 from backprop_explorer.engine.randomness import seeded
 
 Task = Literal["binary", "classes", "regression"]
@@ -19,12 +19,12 @@ Task = Literal["binary", "classes", "regression"]
 class Samples:
     inputs: Array
     targets: Array
-    lines: Rows | None = None  # in the file that they came from
+    lines: Indices | None = None  # in the file that they came from
 
     def __len__(self) -> int:
         return len(self.inputs)
 
-    def take(self, rows: Rows) -> "Samples":
+    def take(self, rows: Indices) -> "Samples":
         lines = None if self.lines is None else self.lines[rows]
         return Samples(self.inputs[rows], self.targets[rows], lines)
 
@@ -34,7 +34,7 @@ class Samples:
 
 
 @lru_cache(maxsize=32)
-def spread_rows(count: int, most: int) -> Rows:
+def spread_rows(count: int, most: int) -> Indices:
     # Drawn and not strided: where classes take turns, a stride could see only one.
     return np.sort(seeded(0).permutation(count)[:most])
 
@@ -79,8 +79,8 @@ def encoded(
     encoding: Encoding,
     inputs: Sequence[Array],
     target: Array,
-    lines: Rows,
-    halves: tuple[Rows, Rows],
+    lines: Indices,
+    halves: tuple[Indices, Indices],
 ) -> Dataset:
     """From a table's columns, and its rows to train and to test on."""
     train, test = (
@@ -124,12 +124,12 @@ def plane_around(train: Samples, test: Samples) -> Plane | None:
     return Plane(tuple(low - margin), tuple(high + margin), train.inputs, test.inputs)
 
 
-def split(count: int, test_fraction: float, seed: int) -> tuple[Rows, Rows]:
+def split(count: int, test_fraction: float, seed: int) -> tuple[Indices, Indices]:
     """The rows to train on, and the rows to test on. Training keeps at least one."""
     order = seeded(seed).permutation(count)
     held_out = min(round(count * test_fraction), count - 1)
     return np.sort(order[held_out:]), np.sort(order[:held_out])
 
 
-def one_hot(labels: Rows, count: int) -> Array:
+def one_hot(labels: Indices, count: int) -> Array:
     return np.asarray(labels[:, None] == np.arange(count), dtype=float)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from backprop_explorer.engine.arrays import Array
-from backprop_explorer.engine.batches import Rows
+from backprop_explorer.engine.batches import Indices
 from backprop_explorer.engine.evaluation import classes_of
 from backprop_explorer.engine.residue import clear
 
@@ -28,7 +28,7 @@ class Feature:
     has_gaps: bool = False
 
     @classmethod
-    def of_numbers(cls, name: str, unit: str, values: Array, train: Rows) -> "Feature":
+    def of_numbers(cls, name: str, unit: str, values: Array, train: Indices) -> "Feature":
         known = values[train][~np.isnan(values[train])]
         fill = float(np.median(known)) if len(known) else 0.0
         seen = np.nan_to_num(values[train], nan=fill)

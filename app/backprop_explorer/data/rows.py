@@ -7,11 +7,11 @@ from math import nan
 import numpy as np
 
 from backprop_explorer.data.encoding import GAP, Encoding, Feature
-from backprop_explorer.data.tables.numbers import is_missing, without_unit
+from backprop_explorer.data.numbers import is_missing, without_unit
 from backprop_explorer.data.tables.remarks import listing
 from backprop_explorer.data.typed import read_number
 from backprop_explorer.engine.arrays import Array
-from backprop_explorer.messages import InputError, shown
+from backprop_explorer.messages.errors import InputError, excerpt
 
 Cell = float | bool | str | None
 Row = Mapping[str, Cell] | Sequence[Cell]
@@ -30,7 +30,7 @@ def targets_of(encoding: Encoding, cells: Sequence[Cell]) -> Array:
 
 
 def _in_order(row: Row, names: list[str], number: int) -> Sequence[Cell]:
-    known = listing([shown(name) for name in names])
+    known = listing([excerpt(name) for name in names])
     if not isinstance(row, Mapping):
         if len(row) != len(names):
             raise InputError(
@@ -46,7 +46,11 @@ def _in_order(row: Row, names: list[str], number: int) -> Sequence[Cell]:
         return [row[name] for name in names]
     except KeyError as missing:
         raise InputError(
-            "row_lacks", ("rows", number - 1), row=number, name=shown(missing.args[0]), known=known
+            "row_lacks",
+            ("rows", number - 1),
+            row=number,
+            name=excerpt(missing.args[0]),
+            known=known,
         ) from None
 
 
@@ -63,7 +67,7 @@ def _values(feature: Feature, cells: Sequence[Cell]) -> Array:
         except InputError as error:
             row = cells.index(cell)
             raise InputError(
-                "row_cell", ("rows", row), row=row + 1, name=shown(feature.name), cause=error
+                "row_cell", ("rows", row), row=row + 1, name=excerpt(feature.name), cause=error
             ) from None
     return np.array([values[cell] for cell in cells], dtype=float)
 
@@ -81,7 +85,7 @@ def _number(feature: Feature, cell: Cell) -> float:
     # In a column of percentages, a typed 50 could be 50% or 5,000%.
     if unit != feature.unit and (unit or feature.unit == "%"):
         raise InputError(
-            "other_unit" if feature.unit else "not_a_number", text=shown(cell), unit=feature.unit
+            "other_unit" if feature.unit else "not_a_number", text=excerpt(cell), unit=feature.unit
         )
     return read_number(text if unit == "%" else text.replace(unit, ""))
 
@@ -93,8 +97,8 @@ def _place(feature: Feature, places: dict[str, int], cell: Cell) -> float:
         return nan
     raise InputError(
         "unknown_category",
-        text=shown(GAP if cell is None else cell),
-        known=listing([shown(x) for x in feature.labels], 12),
+        text=excerpt(GAP if cell is None else cell),
+        known=listing([excerpt(x) for x in feature.labels], 12),
     )
 
 

@@ -1,17 +1,13 @@
 """Numbers and matrices as people type and paste them."""
 
 import re
-import unicodedata
 from decimal import Decimal
 from itertools import chain, zip_longest
 
-from backprop_explorer.effort import spend
-from backprop_explorer.limits import MAX_MAGNITUDE, MAX_SAMPLES, MAX_UNITS
-from backprop_explorer.messages import InputError, shown
+from backprop_explorer.data.limits import MAX_MAGNITUDE, MAX_SAMPLES, MAX_UNITS
+from backprop_explorer.data.numbers import has_power, in_ascii, plain_number, reads_both_ways
+from backprop_explorer.messages.errors import InputError, excerpt
 
-_DECIMAL = r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[+-]?[0-9]+)?"
-_NUMBER = re.compile(rf"({_DECIMAL})(?: ?/ ?({_DECIMAL}))? ?(%?)", re.IGNORECASE)
-_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 _PRINTOUT_WORDS = re.compile(
     r"Parameter containing:|\b(?:np\.|numpy\.|torch\.)?(?:array|tensor|matrix|float64|float32)\("
     r"|,\s{0,200}(?:dtype|requires_grad|device|grad_fn|shape)=[^\n]*|\)"
@@ -19,29 +15,32 @@ _PRINTOUT_WORDS = re.compile(
 _NAME = re.compile(r"\A\s*+[^\W\d][\w.]{0,60}+ *+=")  # W = …
 _MATLAB_SCALE = re.compile(r"\s*+1\.0+e([+-]\d{1,2}) \*")
 _MATLAB_COLUMNS = re.compile(r"Columns? \d+(?: (?:through|and) \d+)?:?")
-_SIGNS = str.maketrans("−–‒⁄", "---/")
 
 
 def read_number(text: str, *, comma_is_decimal: bool = False) -> float:
     """Takes 0.5, 0,5, 1/2, 50%, 5e-1 and a true minus sign."""
     plain = _plain(text).strip()
-    if not (match := _NUMBER.fullmatch(plain)):
-        raise InputError("not_a_number" if plain else "no_number", text=shown(text))
-    if _THOUSANDS.fullmatch(plain) and not comma_is_decimal:
+    parts = [plain_number(part.strip()) for part in plain.removesuffix("%").split("/", 1)]
+    above, below, *_ = [*parts, 1.0]
+    if above is None or below is None or "%" in plain[:-1]:
+        raise InputError("not_a_number" if plain else "no_number", text=excerpt(text))
+    if _may_be_thousands(plain) and not comma_is_decimal:
         readings = {"whole": plain.replace(",", ""), "decimal": plain.replace(",", ".")}
         raise InputError("comma_unclear", text=plain, **readings)
-    above, below = (float((part or "1").replace(",", ".")) for part in match.group(1, 2))
     if below == 0:
-        raise InputError("zero_denominator", text=shown(text))
-    value = above / below / (100 if match[3] else 1)
+        raise InputError("zero_denominator", text=excerpt(text))
+    value = above / below / (100 if plain.endswith("%") else 1)
     if not abs(value) <= MAX_MAGNITUDE:
-        raise InputError("number_too_large", text=shown(text))
+        raise InputError("number_too_large", text=excerpt(text))
     return value
+
+
+def _may_be_thousands(text: str) -> bool:
+    return "," in text and reads_both_ways(text)
 
 
 def read_matrix(text: str) -> list[list[float]]:
     """Takes cells copied from a spreadsheet, and what NumPy, PyTorch, Python and MATLAB print."""
-    spend(3 * len(text))
     text = _NAME.sub("", _PRINTOUT_WORDS.sub("", _plain(text).lstrip("\ufeff")))
     if "..." in text:
         raise InputError("printout_cut")
@@ -51,7 +50,7 @@ def read_matrix(text: str) -> list[list[float]]:
     cells = [list(chain(*row)) for row in zip_longest(*parts, fillvalue=[""])]
     if not cells:
         raise InputError("no_number", text="")
-    has_decimal_comma = any("," in c and not _THOUSANDS.fullmatch(c) for row in cells for c in row)
+    has_decimal_comma = any("," in c and not _may_be_thousands(c) for row in cells for c in row)
     rows = [_row(row, r, len(cells[0]), has_decimal_comma) for r, row in enumerate(cells, 1)]
     return [[_scaled(value, int(scale[1])) for value in row] for row in rows] if scale else rows
 
@@ -96,12 +95,9 @@ def _row(cells: list[str], row: int, width: int, comma_is_decimal: bool) -> list
         except InputError as error:
             if error.code not in ("not_a_number", "no_number"):
                 raise
-            raise InputError("pasted_cell", row=row, column=column, text=shown(cell)) from None
+            raise InputError("pasted_cell", row=row, column=column, text=excerpt(cell)) from None
     return values
 
 
 def _plain(text: str) -> str:
-    """Full-width digits and ½ become ASCII. Powers and mixed numbers would be misread, so stay."""
-    if re.search(r"[²³¹⁰-⁻]|[0-9] ?[¼-¾⅐-⅞]", text):
-        return text
-    return unicodedata.normalize("NFKC", text).translate(_SIGNS)
+    return text if has_power(text) else in_ascii(text)

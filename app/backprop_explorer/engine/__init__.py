@@ -1,1 +1,1 @@
-"""NumPy only: the forward pass, the backward rules and the update."""
+"""NumPy only. Start at graph.py, and then read operations/."""

@@ -18,7 +18,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-def quietly(function: Callable[P, T]) -> Callable[P, T]:
+def ignore_overflow(function: Callable[P, T]) -> Callable[P, T]:
     """Silence NumPy's overflow warnings: exp(1000) = ∞ is how a sigmoid reaches exactly 0.
 
     A function marked so must itself check that its results are finite.

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from backprop_explorer.engine.randomness import seeded
 
-Rows = NDArray[np.intp]
+Indices = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -27,13 +27,13 @@ class Batches:
     def per_epoch(self) -> int:
         return self.left_in_epoch(Position())
 
-    def order(self, epoch: int) -> Rows:
+    def order(self, epoch: int) -> Indices:
         """The epoch's shuffle. A full batch keeps the data's own order."""
         if self.size >= self.samples:
             return np.arange(self.samples)
         return seeded(self.seed, epoch).permutation(self.samples)
 
-    def at(self, position: Position) -> Rows:
+    def at(self, position: Position) -> Indices:
         return self.order(position.epoch)[position.row : position.row + self.size]
 
     def left_in_epoch(self, position: Position) -> int:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from backprop_explorer.engine.arrays import UNITS, Array, quietly
-from backprop_explorer.engine.losses import Loss
+from backprop_explorer.engine.arrays import UNITS, Array, ignore_overflow
 from backprop_explorer.engine.network import Network
+from backprop_explorer.engine.operations.losses import HalfSquaredError, Loss
 from backprop_explorer.engine.propagation import Pass
 
 HELD_VALUES = 500_000  # samples go through in parts, so memory does not grow with the data
@@ -20,27 +20,29 @@ class Evaluation:
     outputs: Array  # samples are columns
 
 
-def forward_in_parts(network: Network, inputs: Array) -> Iterator[tuple[slice, Pass]]:
+def forward_in_parts(
+    network: Network, inputs: Array, loss: type[Loss] = HalfSquaredError
+) -> Iterator[tuple[slice, Pass]]:
     stack = network.parameters.size // network.parameters.shape[-1]
     most = max(1, HELD_VALUES // (stack * sum(network.sizes)))
     for start in range(0, len(inputs), most):
         rows = slice(start, start + most)
-        run = Pass(network, len(inputs[rows]))
+        run = Pass(network, len(inputs[rows]), loss)
         run.forward(inputs[rows].T)
         yield rows, run
 
 
-@quietly
+@ignore_overflow
 def predict(network: Network, inputs: Array) -> Array:
-    return np.concatenate([run.output.A for _, run in forward_in_parts(network, inputs)], -1)
+    return np.concatenate([run.outputs for _, run in forward_in_parts(network, inputs)], -1)
 
 
-@quietly
-def evaluate(network: Network, inputs: Array, targets: Array, loss: Loss) -> Evaluation:
+@ignore_overflow
+def evaluate(network: Network, inputs: Array, targets: Array, loss: type[Loss]) -> Evaluation:
     losses, outputs = [], []
-    for rows, run in forward_in_parts(network, inputs):
-        losses.append(run.losses(targets[rows].T, loss))
-        outputs.append(run.output.A)
+    for rows, run in forward_in_parts(network, inputs, loss):
+        losses.append(run.losses(targets[rows].T))
+        outputs.append(run.outputs)
     return Evaluation(np.concatenate(losses, -1).mean(-1), np.concatenate(outputs, -1))
 
 

@@ -6,11 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from backprop_explorer.effort import spend
-from backprop_explorer.engine.arrays import Array, quietly
+from backprop_explorer.engine.arrays import Array, ignore_overflow
 from backprop_explorer.engine.propagation import Pass
 from backprop_explorer.engine.trace import Trace
-from backprop_explorer.limits import pass_cost
 
 Parameter = tuple[int, int, int]  # layer, and row and column in [W b]
 Verdict = Literal["agrees", "differs", "kink", "unmeasurable"]
@@ -30,27 +28,21 @@ class Difference:
     verdict: Verdict
 
 
-def affordable_probes(trace: Trace) -> int:
-    """How many forward passes take about half a second."""
-    return int(500_000 / pass_cost(trace.network.sizes, trace.samples))
-
-
 class Probe:
     """Moves one parameter of a traced network at a time."""
 
     def __init__(self, trace: Trace) -> None:
         self.trace, self.network = trace, trace.network.copy()
-        self.run = Pass(self.network, trace.samples)
+        self.run = Pass(self.network, trace.samples, trace.settings.loss)
         self.kinked = [l for l, g in self.network.g.items() if g.has_kink]
 
-    @quietly
+    @ignore_overflow
     def loss_at(self, parameter: Parameter, value: float) -> float:
         l, k, j = parameter
-        spend(20 + pass_cost(self.network.sizes, self.trace.samples) / 2)
         self.network.Wb[l][k, j] = value
         self.run.forward(self.trace.before.a[0])
         self.network.Wb[l][k, j] = self.trace.network.Wb[l][k, j]
-        return float(self.run.losses(self.trace.targets, self.trace.method.loss).mean())
+        return float(self.run.losses(self.trace.targets).mean())
 
     def losses_along(self, parameter: Parameter, values: Iterable[float]) -> Array:
         return np.array([self.loss_at(parameter, value) for value in values])

@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.random import RandomState
 
-from backprop_explorer.engine.activations import Activation
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.network import Network
+from backprop_explorer.engine.operations.activations import Activation
 from backprop_explorer.engine.randomness import seeded
 
 # Each takes a generator and the shape (units, inputs).
@@ -22,7 +22,7 @@ INITIALISERS: dict[str, Callable[[RandomState, tuple[int, int]], Array]] = {
 
 
 def initialise(
-    sizes: Sequence[int], activations: Sequence[Activation], initialiser: str, seed: int
+    sizes: Sequence[int], activations: Sequence[type[Activation]], initialiser: str, seed: int
 ) -> Network:
     random, draw = seeded(seed), INITIALISERS[initialiser]
     weights = [draw(random, (units, inputs)) for inputs, units in pairwise(sizes)]

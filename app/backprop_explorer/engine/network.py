@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from backprop_explorer.engine.activations import Activation
 from backprop_explorer.engine.arrays import Array
+from backprop_explorer.engine.operations.activations import Activation
 
 ByLayer = dict[int, Array]  # keyed by l, so that code can say W[l] as the equations do
 
@@ -16,12 +16,15 @@ ByLayer = dict[int, Array]  # keyed by l, so that code can say W[l] as the equat
 @dataclass(frozen=True)
 class Network:
     sizes: tuple[int, ...]  # n[0] … n[L]
-    activations: tuple[Activation, ...]  # g[1] … g[L]
+    activations: tuple[type[Activation], ...]  # g[1] … g[L]
     parameters: Array  # each layer's [W b], column by column; a leading axis stacks networks
 
     @classmethod
     def of(
-        cls, weights: Sequence[Array], biases: Sequence[Array], activations: Sequence[Activation]
+        cls,
+        weights: Sequence[Array],
+        biases: Sequence[Array],
+        activations: Sequence[type[Activation]],
     ) -> "Network":
         sizes = (weights[0].shape[1], *(len(W) for W in weights))
         parts = [part.T.ravel() for layer in zip(weights, biases, strict=True) for part in layer]
@@ -36,7 +39,7 @@ class Network:
         return range(1, self.depth + 1)
 
     @cached_property
-    def g(self) -> dict[int, Activation]:
+    def g(self) -> dict[int, type[Activation]]:
         return dict(enumerate(self.activations, 1))
 
     @cached_property
@@ -60,14 +63,14 @@ class Network:
     @cached_property
     def is_weight(self) -> Array:
         """1 for each parameter that is a weight, and 0 for each bias."""
-        mask = self.holding(np.ones_like(self.parameters))
+        mask = self.with_parameters(np.ones_like(self.parameters))
         for b in mask.b.values():
             b[...] = 0
         return mask.parameters
 
-    def holding(self, parameters: Array) -> "Network":
+    def with_parameters(self, parameters: Array) -> "Network":
         """The same shape around other numbers: new weights, a gradient, a momentum."""
         return replace(self, parameters=parameters)
 
     def copy(self) -> "Network":
-        return self.holding(self.parameters.copy())
+        return self.with_parameters(self.parameters.copy())

@@ -5,7 +5,7 @@ updates from 1. The conventions are PyTorch's.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -19,8 +19,7 @@ BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-8
 class Optimizer:
     name: str
     direction: Callable[[Array, Sequence[Array], int], Array]
-    formula: str  # the direction in LaTeX, in terms of $g, $t and the new moments
-    moments: dict[str, str] = field(default_factory=dict)  # each one's formula, from its $old value
+    moments: tuple[str, ...] = ()  # their letters
 
 
 def descent(g: Array, moments: Sequence[Array], t: int) -> Array:
@@ -45,16 +44,8 @@ def adam(g: Array, moments: Sequence[Array], t: int) -> Array:
 OPTIMIZERS = {
     optimizer.name: optimizer
     for optimizer in (
-        Optimizer("sgd", descent, "$g"),
-        Optimizer("momentum", momentum, "$v", {"v": r"0.9 \times $old + $g"}),
-        Optimizer(
-            "adam",
-            adam,
-            r"\frac{$m / (1 - 0.9^{$t})}{\sqrt{$v / (1 - 0.999^{$t})} + 10^{-8}}",
-            {
-                "m": r"0.9 \times $old + 0.1 \times $g",
-                "v": r"0.999 \times $old + 0.001 \times {$g}^2",
-            },
-        ),
+        Optimizer("sgd", descent),
+        Optimizer("momentum", momentum, ("v",)),
+        Optimizer("adam", adam, ("m", "v")),
     )
 }

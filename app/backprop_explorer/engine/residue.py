@@ -14,19 +14,19 @@ RESIDUE = 4 * np.finfo(float).eps  # of the summed sizes of the terms
 
 def clear_residue(run: Pass, network: Network, rule: Rule) -> None:
     """After a forward and a backward pass, in place. No other number changes by a bit."""
-    for l in network.layers:
-        g, terms = network.g[l], _sizes(network.Wb[l], run.blocks[l - 1].A1_prev)
+    for l, g in network.g.items():
+        terms = _sizes(network.Wb[l], run.A1[l - 1])
         if not g.has_kink:  # at a kink, the residue's sign chose the slope that the pass used
             cleared = clear(run.Z[l], terms)
             if g.elementwise:
-                run.A[l][cleared] = g(np.zeros(1))
-    clear(run.output.dA, terms * g.slope(run.output.Z) + np.abs(run.output.dA))
-    for layer in reversed(run.blocks):
-        if layer.g.elementwise:
-            layer.dZ[layer.dA == 0] = 0
-        clear(layer.dWb_T, _sizes(layer.A1_prev, layer.dZ_T) * run.one_over_m)
-        carried = layer.dZ if rule.carries_dz else layer.dA
-        clear(layer.dA_prev, _sizes(rule.shares(layer.W).T, carried))
+                run.A[l][cleared] = g.at(np.zeros(1)).A
+    clear(run.dA[l], terms * g.slope(run.Z[l]) + np.abs(run.dA[l]))
+    for l in reversed(network.layers):
+        if network.g[l].elementwise:
+            run.dZ[l][run.dA[l] == 0] = 0
+        clear(run.gradient.Wb[l], _sizes(run.dZ[l], run.A1[l - 1].T) * run.one_over_m)
+        carried = run.dZ[l] if rule.carries_dz else run.dA[l]
+        clear(run.dA[l - 1], _sizes(rule.shares(network.W[l]).T, carried))
 
 
 def _sizes(left: Array, right: Array) -> Array:

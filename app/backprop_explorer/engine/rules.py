@@ -46,12 +46,13 @@ def weights(W: Array) -> Array:
     return W
 
 
+GRADIENT = Rule("gradient", weights, carries_dz=True)
 RULES = {
     rule.name: rule
     for rule in (
         Rule("ratio", ratio, "sum"),
         Rule("transpose", weights),
         Rule("ratio_abs_sum", ratio_abs_sum, "abs_sum"),
-        Rule("gradient", weights, carries_dz=True),
+        GRADIENT,
     )
 }

@@ -6,15 +6,18 @@ from functools import cached_property
 
 import numpy as np
 
-from backprop_explorer.effort import spend
-from backprop_explorer.engine.arrays import Array, quietly
+from backprop_explorer.engine.arrays import Array, ignore_overflow
 from backprop_explorer.engine.network import ByLayer, Network
 from backprop_explorer.engine.propagation import Pass
 from backprop_explorer.engine.residue import clear, clear_residue
 from backprop_explorer.engine.rules import Rule
-from backprop_explorer.engine.update import Memory, Method, Updater
-from backprop_explorer.limits import pass_cost
-from backprop_explorer.messages import InputError
+from backprop_explorer.engine.update import LearningSettings, OptimizerState, Updater
+
+
+class PassOverflowError(OverflowError):
+    def __init__(self, phase: str, layer: int) -> None:
+        super().__init__(phase, layer)
+        self.phase, self.layer = phase, layer
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Forward:
 
 @dataclass(frozen=True)
 class Trace:
-    method: Method
+    settings: LearningSettings
     targets: Array
     before: Forward
     error: ByLayer
@@ -39,10 +42,10 @@ class Trace:
     gradient: Network  # dW and db
     penalised: Network  # the gradient with the penalties added
     change: Network  # what the update adds to each parameter
-    old_memory: Memory
-    memory: Memory
+    old_optimizer_state: OptimizerState
+    optimizer_state: OptimizerState
     after: Forward
-    onward: tuple[Network, Memory]  # as training leaves them, to the bit, with any residue
+    onward: tuple[Network, OptimizerState]  # as training leaves them, to the bit, with any residue
 
     @property
     def network(self) -> Network:
@@ -53,22 +56,24 @@ class Trace:
         return int(self.targets.shape[1])
 
     @cached_property
-    @quietly
+    @ignore_overflow
     def slope(self) -> ByLayer:
         return {l: g.slope(self.before.z[l]) for l, g in self.network.g.items()}
 
     @cached_property
     def shares(self) -> ByLayer:
-        return {l: self.method.rule.shares(W) for l, W in self.network.W.items()}
+        return {l: self.settings.rule.shares(W) for l, W in self.network.W.items()}
 
     @cached_property
     def carried(self) -> ByLayer:
-        carries_dz = self.method.rule.carries_dz
+        carries_dz = self.settings.rule.carries_dz
         return {l: -self.dz[l] if carries_dz else self.error[l] for l in self.dz}
 
-    def under(self, method: Method) -> "Trace":
+    def under(self, settings: LearningSettings) -> "Trace":
         """The same network and samples, learning another way."""
-        return trace(self.network, self.before.a[0], self.targets, method, self.old_memory)
+        return trace(
+            self.network, self.before.a[0], self.targets, settings, self.old_optimizer_state
+        )
 
     def flows(self, l: int, sample: int) -> Array:
         """The error that each edge carries back."""
@@ -80,7 +85,7 @@ class Trace:
 
     def is_gradient(self, l: int) -> bool:
         """Whether this layer's dZ, dW and db are derivatives, and not just update directions."""
-        return self.method.rule.carries_dz or l == self.network.depth
+        return self.settings.rule.carries_dz or l == self.network.depth
 
 
 @dataclass(frozen=True)
@@ -90,47 +95,52 @@ class Redistribution:
     flows: ByLayer
 
 
-@quietly
-def trace(network: Network, X: Array, Y: Array, method: Method, memory: Memory) -> Trace:
-    spend(200 + 4 * pass_cost(network.sizes, X.shape[1]))
-    run = Pass(network, X.shape[1])
+@ignore_overflow
+def trace(
+    network: Network,
+    X: Array,
+    Y: Array,
+    settings: LearningSettings,
+    optimizer_state: OptimizerState,
+) -> Trace:
+    run = Pass(network, X.shape[1], settings.loss, settings.rule, to_inputs=True)
     run.forward(X)
-    _require_finite("forward", run.Z, {network.depth: run.losses(Y, method.loss)})
+    _require_finite("forward", run.Z, {network.depth: run.losses(Y)})
 
-    gradient = run.backward(Y, method.loss, method.rule, to_inputs=True)
+    gradient = run.backward(Y)
     _require_finite("backward", dict(reversed(list(enumerate(run.dA)))), run.dZ, run.gradient.Wb)
 
-    exact = Updater(network, method, memory)
+    exact = Updater(network, settings, optimizer_state)
     exact.step(gradient.copy())
-    clear_residue(run, network, method.rule)
-    before = _forward(run, network, Y, method)
+    clear_residue(run, network, settings.rule)
+    before = _forward(run, network, Y)
     error = {l: 0 - dA for l, dA in enumerate(run.dA)}  # 0 − x is never −0
 
-    updater, penalised = Updater(network, method, memory), gradient.copy()
+    updater, penalised = Updater(network, settings, optimizer_state), gradient.copy()
     change = 0 - updater.step(penalised)
-    rerun = Pass(updater.network, X.shape[1])
+    rerun = Pass(updater.network, X.shape[1], settings.loss)
     rerun.forward(X)
-    after = _forward(rerun, updater.network, Y, method)
-    moments = [network.holding(moment).Wb for moment in updater.moments]
+    after = _forward(rerun, updater.network, Y)
+    moments = [network.with_parameters(moment).Wb for moment in updater.moments]
     _require_finite("update", after.network.Wb, *moments, after.z, {network.depth: after.losses})
 
     return Trace(
-        method=method,
+        settings=settings,
         targets=Y,
         before=before,
         error=error,
         dz=run.dZ,
         gradient=run.gradient,
-        penalised=network.holding(penalised),
-        change=network.holding(change),
-        old_memory=memory,
-        memory=updater.memory(),
+        penalised=network.with_parameters(penalised),
+        change=network.with_parameters(change),
+        old_optimizer_state=optimizer_state,
+        optimizer_state=updater.optimizer_state(),
         after=after,
-        onward=(exact.network, exact.memory()),
+        onward=(exact.network, exact.optimizer_state()),
     )
 
 
-@quietly
+@ignore_overflow
 def redistribute(weights: Sequence[Array], output_error: Array, rule: Rule) -> Redistribution:
     """Share an error back through bare weights, under a rule that needs no activations."""
     shares = {l: rule.shares(W) for l, W in enumerate(weights, 1)}
@@ -143,8 +153,8 @@ def redistribute(weights: Sequence[Array], output_error: Array, rule: Rule) -> R
     return Redistribution(error, shares, flows)
 
 
-def _forward(run: Pass, network: Network, Y: Array, method: Method) -> Forward:
-    return Forward(network, run.Z, dict(enumerate(run.A)), run.losses(Y, method.loss))
+def _forward(run: Pass, network: Network, Y: Array) -> Forward:
+    return Forward(network, run.Z, dict(enumerate(run.A)), run.losses(Y))
 
 
 def _require_finite(phase: str, *groups: ByLayer) -> None:
@@ -152,4 +162,4 @@ def _require_finite(phase: str, *groups: ByLayer) -> None:
         for l, values in group.items():
             # A layer's total is shown too, so it must be as finite as its parts.
             if not np.isfinite(np.abs(values).sum()):
-                raise InputError(f"overflow_{phase}", ("network",), layer=l)
+                raise PassOverflowError(phase, l)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from backprop_explorer.engine.arrays import Array, quietly
+from backprop_explorer.engine.arrays import Array, ignore_overflow
 from backprop_explorer.engine.batches import Batches, Position
 from backprop_explorer.engine.network import Network
 from backprop_explorer.engine.propagation import Pass
-from backprop_explorer.engine.update import Memory, Method, Updater
+from backprop_explorer.engine.update import LearningSettings, OptimizerState, Updater
 
 GATHERED_VALUES = 200_000  # shuffled rows are copied this many at a time, to stay in the cache
 
@@ -19,7 +19,7 @@ class Snapshot:
     """All that a run needs to go on. The network may be a stack."""
 
     network: Network
-    memory: Memory
+    optimizer_state: OptimizerState
     position: Position
 
 
@@ -27,26 +27,36 @@ class Trainer:
     """`inputs` and `targets` have a row for each sample."""
 
     def __init__(
-        self, start: Snapshot, method: Method, inputs: Array, targets: Array, batches: Batches
+        self,
+        start: Snapshot,
+        settings: LearningSettings,
+        inputs: Array,
+        targets: Array,
+        batches: Batches,
     ) -> None:
-        self.updater, self.position = Updater(start.network, method, start.memory), start.position
-        self.method, self.inputs, self.targets, self.batches = method, inputs, targets, batches
+        self.updater, self.position = (
+            Updater(start.network, settings, start.optimizer_state),
+            start.position,
+        )
+        self.inputs, self.targets, self.batches = inputs, targets, batches
         sizes = {
             batches.size,
             batches.samples % batches.size,
             (batches.samples - start.position.row) % batches.size,
         }
-        self.passes = {m: Pass(self.updater.network, m) for m in sizes if m}
+        self.passes = {
+            m: Pass(self.updater.network, m, settings.loss, settings.rule) for m in sizes if m
+        }
 
-    @quietly
+    @ignore_overflow
     def advance(self, steps: int) -> Snapshot:
-        loss, rule, update = self.method.loss, self.method.rule, self.updater.step
+        update = self.updater.step
         for Xs, Ys in self._stretches(steps):
             run = self.passes[Xs.shape[-1]]
             for X, Y in zip(Xs, Ys, strict=True):
                 run.forward(X)
-                update(run.backward(Y, loss, rule))
-        return Snapshot(self.updater.network.copy(), self.updater.memory(), self.position)
+                update(run.backward(Y))
+        return Snapshot(self.updater.network.copy(), self.updater.optimizer_state(), self.position)
 
     def _stretches(self, steps: int) -> Iterator[tuple[Array, Array]]:
         """The next batches, with samples as columns, stacked where they are of one size."""

@@ -11,37 +11,45 @@ from pydantic import Field
 from backprop_explorer.exchange.player import player_html
 from backprop_explorer.exchange.scripts import script
 from backprop_explorer.exchange.solution import latex_solution, markdown_solution
-from backprop_explorer.messages import Voice
-from backprop_explorer.teaching.report import TraceRequest
-from backprop_explorer.teaching.training.saved import SavedScore
-from backprop_explorer.teaching.training.scores import Score
-from backprop_explorer.teaching.validation import Model
+from backprop_explorer.experiments.experiment import Experiment
+from backprop_explorer.messages.catalogues import Translator
+from backprop_explorer.stepping.report import TraceOptions
+from backprop_explorer.training.saved import SavedScore
+from backprop_explorer.training.scores import Score
 
 
-class ExportRequest(TraceRequest):
+class ExportOptions(TraceOptions):
     step: Annotated[str, Field(max_length=40)] = "inputs:0"
     """For `html`: the id of the step at which it opens."""
     steps: Annotated[int, Field(ge=1, le=10**12)] | None = None
     """For a script: train for this many steps. Left out, it makes the one step of a trace."""
 
 
-class HistoryRequest(Model):
-    history: Annotated[list[SavedScore], Field(max_length=100_000, fail_fast=True)]
-
-
 @dataclass(frozen=True)
 class Export:
     file_name: str
     media_type: str
-    write: Callable[[ExportRequest, Voice], str]
+    write: Callable[[Experiment, ExportOptions, Translator], str]
 
 
 EXPORTS = {
-    "html": Export("backprop.html", "text/html", lambda r, say: player_html(r, r.step, say)),
+    "html": Export(
+        "backprop.html",
+        "text/html",
+        lambda e, options, say: player_html(e, options, options.step, say),
+    ),
     "latex": Export("solution.tex", "text/x-tex", latex_solution),
     "markdown": Export("solution.md", "text/markdown", markdown_solution),
-    "numpy": Export("backprop_numpy.py", "text/x-python", lambda r, _: script("numpy", r, r.steps)),
-    "torch": Export("backprop_torch.py", "text/x-python", lambda r, _: script("torch", r, r.steps)),
+    "numpy": Export(
+        "backprop_numpy.py",
+        "text/x-python",
+        lambda e, options, _: script("numpy", e, options.steps),
+    ),
+    "torch": Export(
+        "backprop_torch.py",
+        "text/x-python",
+        lambda e, options, _: script("torch", e, options.steps),
+    ),
 }
 
 

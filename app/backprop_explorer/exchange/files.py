@@ -2,14 +2,14 @@
 
 from typing import Any, Literal
 
-from backprop_explorer.messages import InputError
-from backprop_explorer.teaching.experiment import Experiment
-from backprop_explorer.teaching.experiment.sources import TableData
-from backprop_explorer.teaching.formats import Version, upgraded
-from backprop_explorer.teaching.training.race import RacePlan
-from backprop_explorer.teaching.training.saved import SavedRun
-from backprop_explorer.teaching.validation import Model
-from backprop_explorer.teaching.viewpoint import Viewpoint
+from backprop_explorer.experiments.experiment import Experiment
+from backprop_explorer.experiments.formats import Version, upgraded
+from backprop_explorer.experiments.sources import TableData
+from backprop_explorer.experiments.validation import Model
+from backprop_explorer.experiments.viewpoint import Viewpoint
+from backprop_explorer.messages.errors import InputError
+from backprop_explorer.training.race import RacePlan
+from backprop_explorer.training.saved import SavedRun
 
 FORMAT = "backprop-explorer"
 

@@ -4,25 +4,15 @@ imported, and no file is ever unpickled."""
 from collections.abc import Iterator
 from typing import Any
 
-from backprop_explorer.engine.activations import LEAK
-from backprop_explorer.messages import InputError
-from backprop_explorer.teaching.experiment.networks import Layers
+from backprop_explorer.experiments.networks import Layers
+from backprop_explorer.messages.errors import InputError
+from backprop_explorer.notation.formulas import ACTIVATION_FORMULAS
 
 TORCH_ACTIVATIONS = {
-    "Sigmoid": "sigmoid",
-    "Tanh": "tanh",
-    "ReLU": "relu",
-    "LeakyReLU": "leaky_relu",
-    "Softmax": "softmax",
+    g.torch_module: name for name, g in ACTIVATION_FORMULAS.items() if g.torch_module
 }
 TORCH_WITHOUT_EFFECT = ("Identity", "Dropout", "Flatten")  # on rows of inputs, when not training
-SKLEARN_ACTIVATIONS = {
-    "logistic": "sigmoid",
-    "tanh": "tanh",
-    "relu": "relu",
-    "identity": "identity",
-    "softmax": "softmax",
-}
+SKLEARN_ACTIVATIONS = {g.sklearn: name for name, g in ACTIVATION_FORMULAS.items() if g.sklearn}
 
 
 def from_torch(model: Any) -> Layers:
@@ -31,15 +21,12 @@ def from_torch(model: Any) -> Layers:
     for module in _modules(model):
         name = _torch_name(module)
         if name == "Linear":
-            biases = None if module.bias is None else module.bias.tolist()
+            biases = None if module.bias is None else _array(module.bias)
             layers.append(
-                {"weights": module.weight.tolist(), "biases": biases, "activation": "identity"}
+                {"weights": _array(module.weight), "biases": biases, "activation": "identity"}
             )
         elif name not in TORCH_WITHOUT_EFFECT:
-            is_usual = getattr(module, "negative_slope", LEAK) == LEAK and getattr(
-                module, "dim", 1
-            ) in (1, -1, None)
-            if name not in TORCH_ACTIVATIONS or not is_usual:
+            if name not in TORCH_ACTIVATIONS or not _is_usual(module, TORCH_ACTIVATIONS[name]):
                 raise InputError("unsupported_layer", name=repr(module).split("\n")[0][:100])
             if not layers or layers[-1]["activation"] != "identity":
                 raise InputError("activation_alone", name=name)
@@ -55,10 +42,19 @@ def from_sklearn(model: Any) -> Layers:
     if unknown := set(names) - set(SKLEARN_ACTIVATIONS):
         raise InputError("unsupported_layer", name=unknown.pop())
     layers = [
-        {"weights": W.T.tolist(), "biases": b.tolist(), "activation": SKLEARN_ACTIVATIONS[name]}
+        {"weights": W.T.copy(), "biases": b.copy(), "activation": SKLEARN_ACTIVATIONS[name]}
         for W, b, name in zip(model.coefs_, model.intercepts_, names, strict=True)
     ]
     return Layers.read({"layers": layers})
+
+
+def _array(tensor: Any) -> Any:
+    return tensor.detach().cpu().double().numpy().copy()
+
+
+def _is_usual(module: Any, activation: str) -> bool:
+    settings = ACTIVATION_FORMULAS[activation].torch_settings
+    return all(getattr(module, name) in [*usual, None] for name, usual in settings.items())
 
 
 def _modules(model: Any) -> Iterator[Any]:

@@ -2,19 +2,20 @@
 
 from pydantic import TypeAdapter
 
-from backprop_explorer.assets import BUILT, TEMPLATES, built_names
-from backprop_explorer.messages import Voice
-from backprop_explorer.teaching.report import TraceReport, TraceRequest, report
-from backprop_explorer.teaching.timeline import WIDEST_BY_UNIT
+from backprop_explorer.exchange.assets import BUILT, TEMPLATES, built_names
+from backprop_explorer.experiments.experiment import Experiment
+from backprop_explorer.messages.catalogues import Translator
+from backprop_explorer.stepping.report import TraceOptions, TraceReport, report
+from backprop_explorer.stepping.timeline import WIDEST_BY_UNIT
 
 _TRACE = TypeAdapter(TraceReport)
 
 
-def player_html(request: TraceRequest, step: str, say: Voice) -> str:
+def player_html(experiment: Experiment, options: TraceOptions, step: str, say: Translator) -> str:
     drawn = {"window": WIDEST_BY_UNIT, "links": True, "include": ["layers", "timeline"]}
     traces = {
         by: _TRACE.dump_python(
-            report(request.model_copy(update=drawn | {"by": by}), say), mode="json"
+            report(experiment, options.model_copy(update=drawn | {"by": by}), say), mode="json"
         )
         for by in ("unit", "layer")
     }
@@ -23,9 +24,9 @@ def player_html(request: TraceRequest, step: str, say: Voice) -> str:
     )
     played = {
         "traces": traces,
-        "by": request.by,
+        "by": options.by,
         "step": step,
-        "digits": request.digits,
+        "digits": options.digits,
         "lang": say.lang,
     }
     return TEMPLATES.get_template("player.html").render(played=played, script=script, style=style)

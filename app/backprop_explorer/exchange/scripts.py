@@ -2,18 +2,23 @@
 
 import textwrap
 
-from backprop_explorer.assets import TEMPLATES
 from backprop_explorer.data.encoding import Feature
 from backprop_explorer.engine.arrays import Array
-from backprop_explorer.limits import check_answer, count_parameters
-from backprop_explorer.teaching.experiment import Experiment
+from backprop_explorer.exchange.assets import TEMPLATES
+from backprop_explorer.experiments.experiment import Experiment
+from backprop_explorer.experiments.limits import check_answer, count_parameters
+from backprop_explorer.notation.formulas import ACTIVATION_FORMULAS, LOSS_FORMULAS
 
 
 def script(library: str, experiment: Experiment, steps: int | None) -> str:
     """Without `steps` it is the one step of a trace, on that batch alone."""
-    network, memory, data = experiment.network.built, experiment.memory, experiment.data.loaded
+    network, optimizer_state, data = (
+        experiment.network.built,
+        experiment.optimizer_state,
+        experiment.data.loaded,
+    )
     samples = data.train if steps else experiment.batch
-    parameters = count_parameters(network.sizes) * (1 + len(memory.moments))
+    parameters = count_parameters(network.sizes) * (1 + len(optimizer_state.moments))
     check_answer(parameters + len(samples) * sum(data.widths))
     position = experiment.progress.position
     is_batched = bool(steps) and (experiment.batches.size < len(samples) or position.row > 0)
@@ -26,12 +31,14 @@ def script(library: str, experiment: Experiment, steps: int | None) -> str:
         columns=data.encoding and [repr(_spec(feature)) for feature in data.encoding.inputs],
         target=data.encoding and repr(_spec(data.encoding.target)),
         activations=experiment.network.activations,
+        formulas=ACTIVATION_FORMULAS,
+        loss=LOSS_FORMULAS[experiment.loss],
         samples=samples,
         batches=experiment.batches if is_batched else None,
         position=position,
         network=network,
-        updates=memory.updates,
-        moments=[network.holding(moment) for moment in memory.moments],
+        updates=optimizer_state.updates,
+        moments=[network.with_parameters(moment) for moment in optimizer_state.moments],
         literal=_literal,
     )
 

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 from pylatexenc.latexencode import UnicodeToLatexEncoder
 
-from backprop_explorer.assets import TEMPLATES
-from backprop_explorer.engine.arrays import Array, quietly
-from backprop_explorer.messages import Voice
-from backprop_explorer.teaching.formulas.equations import matrix_symbol
-from backprop_explorer.teaching.formulas.numbers import latex_matrix
-from backprop_explorer.teaching.formulas.pens import Pen
-from backprop_explorer.teaching.report import TraceRequest
-from backprop_explorer.teaching.timeline import timeline
+from backprop_explorer.engine.arrays import Array, ignore_overflow
+from backprop_explorer.exchange.assets import TEMPLATES
+from backprop_explorer.experiments.experiment import Experiment
+from backprop_explorer.messages.catalogues import Translator
+from backprop_explorer.notation.equations import matrix_symbol
+from backprop_explorer.notation.numbers import latex_matrix
+from backprop_explorer.notation.pens import Pen
+from backprop_explorer.stepping.report import TraceOptions
+from backprop_explorer.stepping.timeline import timeline, viewing_of
 
 MOST_LINES = 120  # a step: room for a whole 10×10 layer and its biases
 MOST_NAMES = 30
@@ -28,19 +29,19 @@ class Section:
     lines: list[str]
 
 
-@quietly
-def sections_of(request: TraceRequest, say: Voice) -> list[Section]:
-    trace, data = request.traced(), request.data.loaded
-    pen, network = Pen(trace, request.digits), trace.network
-    precise = max(4, request.digits)
+@ignore_overflow
+def sections_of(experiment: Experiment, options: TraceOptions, say: Translator) -> list[Section]:
+    trace, data = experiment.traced(), experiment.data.loaded
+    pen, network = Pen(trace, options.digits), trace.network
+    precise = max(4, options.digits)
 
     def matrix(what: str, l: int, values: Array) -> str:
         return f"{matrix_symbol(trace, what, l)} = {latex_matrix(values, precise)}"
 
     facts = {
         "sizes": "-".join(map(str, network.sizes)),
-        "loss": say(f"loss.{request.loss}"),
-        "rule": say(f"rule.{request.rule}"),
+        "loss": say(f"loss.{experiment.loss}"),
+        "rule": say(f"rule.{experiment.rule}"),
     }
     about = [say("solution.about", **facts)]
     for key, names in (
@@ -58,23 +59,16 @@ def sections_of(request: TraceRequest, say: Voice) -> list[Section]:
         given += [matrix("weights", l, network.W[l]), matrix("biases", l, network.b[l][:, None])]
 
     sections = [Section(say("solution.given"), about, given)]
-    firsts = [0] * len(network.sizes)
-    for step in timeline(
-        pen,
-        request.chosen_sample(),
-        say,
-        firsts,
-        by_unit=request.by == "unit",
-        most_lines=MOST_LINES,
-    ):
+    viewing = viewing_of(pen, options.sample_in(experiment), say)
+    for step in timeline(viewing, by_unit=options.by == "unit", most_lines=MOST_LINES):
         sentences = [step.sentence, step.check.message] if step.check else [step.sentence]
         sentences += [say("solution.more", count=step.more)] * bool(step.more)
         sections.append(Section(step.title, sentences, step.formula + step.numbers))
     return sections
 
 
-def latex_solution(request: TraceRequest, say: Voice) -> str:
-    sections = sections_of(request, say)
+def latex_solution(experiment: Experiment, options: TraceOptions, say: Translator) -> str:
+    sections = sections_of(experiment, options, say)
     has_hangul = any(re.search(_HANGUL, text) for section in sections for text in section.sentences)
     template = TEMPLATES.get_template("solution.tex")
     return template.render(
@@ -82,10 +76,12 @@ def latex_solution(request: TraceRequest, say: Voice) -> str:
     )
 
 
-def markdown_solution(request: TraceRequest, say: Voice) -> str:
+def markdown_solution(experiment: Experiment, options: TraceOptions, say: Translator) -> str:
     template = TEMPLATES.get_template("solution.md")
     return template.render(
-        title=say("solution.title"), sections=sections_of(request, say), text=_markdown_text
+        title=say("solution.title"),
+        sections=sections_of(experiment, options, say),
+        text=_markdown_text,
     )
 
 

@@ -2,18 +2,19 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 from pydantic import Field
 
-from backprop_explorer.assets import TEMPLATES
-from backprop_explorer.limits import MAX_SHEETS
-from backprop_explorer.messages import Voice
-from backprop_explorer.teaching.practice.homework import ClassMarks, Homework
-from backprop_explorer.teaching.practice.problems import problem, solved
+from backprop_explorer.course.practice.homework import ClassMarks, Homework
+from backprop_explorer.course.practice.problems import Solved, problem, solved
+from backprop_explorer.exchange.assets import TEMPLATES
+from backprop_explorer.experiments.limits import MAX_SHEETS
+from backprop_explorer.messages.catalogues import Translator
+from backprop_explorer.notation.equations import LETTERS
+from backprop_explorer.notation.quantities import Quantity, Symbol, symbol_parts
 
 Paper = Literal["worksheets", "key", "table"]
 
@@ -22,7 +23,7 @@ class PrintRequest(Homework):
     sheets: Annotated[int, Field(ge=1, le=MAX_SHEETS)] = 30
 
 
-def printed(request: PrintRequest, paper: Paper, say: Voice) -> str:
+def printed(request: PrintRequest, paper: Paper, say: Translator) -> str:
     numbers = range(1, request.sheets + 1)
     if paper == "table":
         headings = [say("homework.name"), say("homework.sheet"), *request.headings()]
@@ -37,7 +38,7 @@ def printed(request: PrintRequest, paper: Paper, say: Voice) -> str:
     )
 
 
-def marks_csv(marks: ClassMarks, say: Voice) -> str:
+def marks_csv(marks: ClassMarks, say: Translator) -> str:
     headings = [say(f"homework.{name}") for name in ("name", "sheet", "score", "total", "mistakes")]
     rows = (
         [
@@ -63,11 +64,12 @@ def _csv(rows: Iterable[Iterable[object]]) -> str:
     return "\ufeff" + text.getvalue()  # without the mark, Excel misreads Korean
 
 
-def _html(symbol: str) -> Markup:
-    """A quantity's symbol, which is only letters with something above and below them."""
-    text = str(escape(symbol.replace(r"\alpha", "α").replace(r"\,\mathrm{new}", " new")))
-    parts = re.fullmatch(r"([^^_]+)(?:\^\{(.*?)\})?(?:_\{(.*?)\})?", text)
-    assert parts
-    letters, above, below = parts.groups("")
-    scripts = f"<span class=scripts><sup>{above}</sup><sub>{below}</sub></span>"
-    return Markup(f"<var>{letters}</var>{scripts}")
+def _html(problem: Solved, q: Quantity) -> Markup:
+    """A quantity's symbol or, in a problem about shapes, its matrix's."""
+    if problem.is_of_shapes:
+        symbol = Symbol(LETTERS[q.what], f"[{q.at[0]}]")
+    else:
+        symbol = symbol_parts(problem.trace, q)
+    letter, above = symbol.letter.replace(r"\alpha", "α"), f"{symbol.above} {symbol.mark}".strip()
+    scripts = Markup("<span class=scripts><sup>{}</sup><sub>{}</sub></span>")
+    return Markup("<var>{}</var>").format(letter) + scripts.format(above, symbol.below)

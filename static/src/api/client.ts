@@ -1,128 +1,94 @@
-/** Calls to the server. Addresses are relative, so the page works under any path prefix. */
-import { signal } from "@preact/signals";
-import type {
-  Choices,
-  Comparison,
-  Experiment,
-  Explanation,
-  Lesson,
-  Opened,
-  Preset,
-  Schemas,
-  Trace,
-} from "../model/types";
+/** Calls to the server, each typed by its path. */
+import createClient from "openapi-fetch";
+import type { paths } from "../model/schema";
+import type { Choices, Experiment, Lesson, Opened, Schemas, Trace } from "../model/types";
+import { send, Unreachable } from "./transport";
 
-import { jsonWithTables } from "./tables";
+type Posts = { [P in keyof paths]: NonNullable<paths[P]["post"]> };
+export type TableQuery = Posts["/api/data/preview"]["parameters"]["query"];
+export type MarkingQuery = Posts["/api/homework/mark"]["parameters"]["query"];
+export type ExportForm = Posts["/api/export/{form}"]["parameters"]["path"]["form"];
+export type Paper = Posts["/api/homework/{paper}"]["parameters"]["path"]["paper"];
 
-const MOST_RETRIES = 60;
-const OVERDUE_MS = 1500;
-const PATIENCE_MS = 60_000;
+// Addresses are relative, so that the page works under any path prefix.
+const { GET, POST } = createClient<paths>({ baseUrl: ".", fetch: send });
 
-/** The server understood, and said no. The message is in the user's language. */
-export class Refusal extends Error {
-  constructor(
-    message: string,
-    readonly code: string,
-  ) {
-    super(message);
-  }
+/** `send` has thrown any refusal. What is not JSON came from something other than the server. */
+const answer = <T>(asked: Promise<{ data?: T }>) =>
+  asked.then(
+    ({ data }) => data ?? Promise.reject(new Unreachable()),
+    (error) => Promise.reject(error instanceof SyntaxError ? new Unreachable() : error),
+  );
+
+async function attachment(asked: Promise<{ response: Response }>): Promise<File> {
+  const { response } = await asked;
+  const name = response.headers.get("Content-Disposition")?.split('"')[1] ?? "export";
+  const content = await response.blob();
+  return new File([content], name, { type: content.type });
 }
 
-export class Unreachable extends Error {}
+/** A file goes as its bytes, which the schema calls text. */
+const upload = (file: Blob) => ({ body: "", bodySerializer: () => file });
+const UNREAD = { parseAs: "stream" } as const;
 
-/** How many requests the server has kept waiting for long. */
-export const overdue = signal(0);
-
-export const sleep = (ms: number) => new Promise((wake) => setTimeout(wake, ms));
-
-/** The server keeps nothing, so any request may be sent again. */
-async function exchange(address: string, body?: BodyInit) {
-  const signal = AbortSignal.timeout(PATIENCE_MS);
-  const ask = async () => {
-    const response = await fetch(address, { method: body ? "POST" : "GET", body, signal });
-    return new Response(await response.arrayBuffer(), response); // a cut may come mid-answer
-  };
-  return ask()
-    .catch(ask)
-    .catch(() => null);
-}
-
-export async function send(path: string, lang: string, body?: BodyInit): Promise<Response> {
-  const address = `api/${path}${path.includes("?") ? "&" : "?"}lang=${lang}`;
-  let isOverdue = false;
-  const timer = setTimeout(() => {
-    isOverdue = true;
-    overdue.value++;
-  }, OVERDUE_MS);
-  let response = await exchange(address, body);
-  for (let tries = 0; response?.headers.has("Retry-After") && tries < MOST_RETRIES; tries++) {
-    // At a random moment, so that a whole class does not come back at once.
-    await sleep((500 + 1000 * Math.random()) * (Number(response.headers.get("Retry-After")) || 1));
-    response = await exchange(address, body);
-  }
-  clearTimeout(timer);
-  if (isOverdue) overdue.value--;
-  if (response?.ok) return response;
-  if (response?.headers.has("Retry-After")) throw new Unreachable();
-  const refusal: Schemas["Refusal"] | null = await response?.json().catch(() => null);
-  throw refusal?.code ? new Refusal(refusal.message, refusal.code) : new Unreachable();
-}
-
-async function answer<T>(response: Promise<Response>): Promise<T> {
-  return (await response).json().catch(() => Promise.reject(new Unreachable()));
-}
-
-const get =
-  <T>(path: string) =>
-  (lang: string) =>
-    answer<T>(send(path, lang));
-
-/** A server that does not hold an uploaded table gets the same request again, with the table. */
-export async function sendJson(path: string, lang: string, body: unknown): Promise<Response> {
-  try {
-    return await send(path, lang, JSON.stringify(body));
-  } catch (error) {
-    if (!(error instanceof Refusal && error.code === "table_missing")) throw error;
-    return send(path, lang, await jsonWithTables(body));
-  }
-}
-
-const post =
-  <Body, T>(path: string) =>
-  (lang: string, body: Body) =>
-    answer<T>(sendJson(path, lang, body));
-
+// The casts say that an answer has every field, where a request may leave some out.
 export const api = {
-  health: get<Schemas["Health"]>("health"),
-  choices: get<Choices>("choices"),
-  presets: get<Preset[]>("presets"),
-  trace: post<Schemas["TraceRequest"], Omit<Trace, "digits">>("trace"),
-  edit: post<Schemas["EditRequest"], { experiment: Experiment; notes: string[] }>("edit"),
-  explain: post<Schemas["ExplainRequest"], Explanation>("explain"),
-  check: post<Schemas["CheckRequest"], Schemas["CheckReport"]>("gradient-check"),
-  train: post<Schemas["TrainRequest"], Schemas["Trained"]>("train"),
-  race: post<Schemas["RaceRequest"], Schemas["Race"]>("race"),
-  predict: post<Schemas["PredictRequest"], Schemas["Prediction"]>("predict"),
-  sets: get<Schemas["BuiltinSet"][]>("data/sets"),
-  describe: post<Schemas["DescribeRequest"], Schemas["Description"]>("data/describe"),
-  fit: post<Schemas["FitRequest"], Experiment>("data/fit"),
-  preview: (lang: string, file: Blob, query: URLSearchParams) =>
-    answer<Required<Schemas["Preview"]>>(send(`data/preview?${query}`, lang, file)),
-  store: post<Schemas["StoreRequest"], Schemas["Stored"]>("data/store"),
-  open: (lang: string, file: Blob) =>
-    answer<Opened & { notes: string[] }>(send("open", lang, file)),
-  lessons: get<Schemas["LessonEntry"][]>("lessons"),
-  lesson: (lang: string, name: string) => get<Lesson>(`lessons/${encodeURIComponent(name)}`)(lang),
-  openLesson: post<unknown, Lesson>("lessons/open"),
-  shapes: post<Schemas["ShapesRequest"], Schemas["Shapes"]>("tools/shapes"),
-  collapse: post<Experiment, Schemas["Collapse"]>("tools/collapse"),
-  depth: post<Schemas["DepthRequest"], Schemas["Depth"]>("tools/depth"),
-  problemKinds: get<Schemas["ProblemKind"][]>("practice"),
-  problem: post<{ kind: string; seed: number }, Schemas["Problem"]>("practice/problem"),
-  mark: post<{ kind: string; seed: number; answers: Record<string, string> }, Schemas["Marked"]>(
-    "practice/mark",
-  ),
-  markClass: (lang: string, file: Blob, query: URLSearchParams) =>
-    answer<Schemas["ClassMarks"]>(send(`homework/mark?${query}`, lang, file)),
-  compare: post<Schemas["CompareRequest"], Comparison>("compare"),
+  health: () => answer(GET("/api/health")),
+  choices: () => answer(GET("/api/choices")) as Promise<Choices>,
+  presets: () => answer(GET("/api/presets")),
+
+  trace: (body: Schemas["TraceRequest"]) =>
+    answer(POST("/api/trace", { body })) as Promise<Omit<Trace, "digits">>,
+  edit: (body: Schemas["EditRequest"]) =>
+    answer(POST("/api/edit", { body })) as Promise<{ experiment: Experiment; notes: string[] }>,
+  explain: (body: Schemas["ExplainRequest"]) => answer(POST("/api/explain", { body })),
+  check: (body: Schemas["CheckRequest"]) => answer(POST("/api/gradient-check", { body })),
+  compare: (body: Schemas["CompareRequest"]) => answer(POST("/api/compare", { body })),
+
+  train: (body: Schemas["TrainRequest"]) => answer(POST("/api/train", { body })),
+  race: (body: Schemas["RaceRequest"]) => answer(POST("/api/race", { body })),
+  predict: (body: Schemas["PredictRequest"]) => answer(POST("/api/predict", { body })),
+
+  sets: () => answer(GET("/api/data/sets")),
+  describe: (body: Schemas["DescribeRequest"]) => answer(POST("/api/data/describe", { body })),
+  fit: (body: Schemas["FitRequest"]) =>
+    answer(POST("/api/data/fit", { body })) as Promise<Experiment>,
+  preview: (file: Blob, query: TableQuery) =>
+    answer(POST("/api/data/preview", { params: { query }, ...upload(file) })) as Promise<
+      Required<Schemas["Preview"]>
+    >,
+  store: (body: Schemas["StoreRequest"]) => answer(POST("/api/data/store", { body })),
+
+  open: (file: Blob) =>
+    answer(POST("/api/open", upload(file))) as Promise<Opened & { notes: string[] }>,
+  export: (form: ExportForm, body: Schemas["ExportRequest"]) =>
+    attachment(POST("/api/export/{form}", { params: { path: { form } }, body, ...UNREAD })),
+  exportHistory: (history: Schemas["Score"][]) =>
+    attachment(POST("/api/export/history", { body: { history }, ...UNREAD })),
+
+  lessons: () => answer(GET("/api/lessons")),
+  lesson: (name: string) =>
+    answer(GET("/api/lessons/{name}", { params: { path: { name } } })) as Promise<Lesson>,
+  openLesson: (file: unknown) =>
+    answer(POST("/api/lessons/open", { body: file as never })) as Promise<Lesson>,
+  shapes: (body: Schemas["ShapesRequest"]) => answer(POST("/api/tools/shapes", { body })),
+  collapse: (body: Experiment) => answer(POST("/api/tools/collapse", { body })),
+  depth: (body: Schemas["DepthRequest"]) => answer(POST("/api/tools/depth", { body })),
+
+  problemKinds: () => answer(GET("/api/practice")),
+  problem: (body: Schemas["ProblemRequest"]) => answer(POST("/api/practice/problem", { body })),
+  mark: (body: Schemas["MarkRequest"]) => answer(POST("/api/practice/mark", { body })),
+  paper: (paper: Paper, body: Schemas["PrintRequest"]) =>
+    attachment(POST("/api/homework/{paper}", { params: { path: { paper } }, body, ...UNREAD })),
+  markClass: (file: Blob, query: MarkingQuery) =>
+    answer(POST("/api/homework/mark", { params: { query }, ...upload(file) })) as Promise<
+      Schemas["ClassMarks"]
+    >,
+  marksFile: (file: Blob, query: MarkingQuery) =>
+    attachment(
+      POST("/api/homework/mark", {
+        params: { query: { ...query, form: "csv" } },
+        ...{ ...upload(file), ...UNREAD },
+      }),
+    ),
 };

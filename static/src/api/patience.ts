@@ -1,4 +1,4 @@
-import { sleep, Unreachable } from "./client";
+import { sleep, Unreachable } from "./transport";
 
 /** Asks until the server is back, or until the answer is no longer wanted: then it is null. */
 export async function patiently<T>(

@@ -1,5 +1,5 @@
 /** A table's names and units, for the numbers that a network has scaled. */
-import { written } from "./format";
+import { formatNumber } from "./format";
 import { textWidth } from "./layout";
 import type { Schemas } from "./types";
 
@@ -25,7 +25,8 @@ export function withUnit({ unit }: Feature, value: number | string): string {
   if (typeof value === "string") return value;
   const shown = Number((unit === "%" ? 100 * value : value).toPrecision(13));
   // A number as short as a typed one is shown whole.
-  const text = Number(shown.toPrecision(7)) === shown ? written(shown, 7) : written(shown, 2, 3);
+  const text =
+    Number(shown.toPrecision(7)) === shown ? formatNumber(shown, 7) : formatNumber(shown, 2, 3);
   return unit ? `${text}${unit === "%" ? "" : " "}${unit}` : text;
 }
 

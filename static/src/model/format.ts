@@ -5,7 +5,7 @@ const NUDGE = 1 + 2 ** -49; // 0.3775 is stored just under itself, yet rounds up
 export type Tone = "up" | "down" | "zero";
 
 /** With `digits` decimals, or more where fewer than `significant` figures would be left. */
-export function written(value: number, digits = 3, significant = 2): string {
+export function formatNumber(value: number, digits = 3, significant = 2): string {
   if (value === 0) return "0";
   const sign = value < 0 ? "−" : "";
   const size = Math.abs(value);
@@ -23,10 +23,10 @@ export function written(value: number, digits = 3, significant = 2): string {
   return sign + (isExact ? trimmed(text) : text);
 }
 
-export const signed = (value: number, digits = 3) =>
-  (value > 0 ? "+" : "") + written(value, digits);
+export const formatSigned = (value: number, digits = 3) =>
+  (value > 0 ? "+" : "") + formatNumber(value, digits);
 
-export const percent = (share: number) => `${written(100 * share, 0)}%`;
+export const formatPercent = (share: number) => `${formatNumber(100 * share, 0)}%`;
 
 export const toneOf = (value: number): Tone => (value > 0 ? "up" : value < 0 ? "down" : "zero");
 

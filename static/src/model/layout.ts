@@ -15,7 +15,27 @@ export interface Curve {
   to: Point;
 }
 
-export interface Layout extends Size {
+/** Where each unit stands, and how far from its centre its edges end. */
+export interface Places {
+  x(l: number): number;
+  y(l: number, row: number): number;
+  reach(l: number): number;
+}
+
+/** Layers stand `gap` apart, from `first` on. Each one's units are centred on its height. */
+export const placeUnits = (
+  rows: number[],
+  first: Point,
+  gap: number,
+  pitch: (l: number) => number,
+  reach: Places["reach"],
+): Places => ({
+  x: (l) => first.x + l * gap,
+  y: (l, row) => first.y + (row - (rows[l] - 1) / 2) * pitch(l),
+  reach,
+});
+
+export interface Layout extends Size, Places {
   font: number;
   gap: number;
   pitch: number;
@@ -28,8 +48,6 @@ export interface Layout extends Size {
   targetWidth: number;
   top: number;
   bottom: number;
-  x(l: number): number;
-  y(l: number, row: number): number;
 }
 
 export const HEAD = 50;
@@ -71,7 +89,11 @@ export function layOut(
   const gap = Math.min(520, (width - 2 * margin - nodeWidth - targetWidth) / depth);
   const left = gutters[0] + (width - depth * gap - targetWidth) / 2;
   const middle = (HEAD + height - foot) / 2;
+  // A short layer spreads out a little, which leaves its edges room for labels.
+  const spread = (l: number) => Math.min(1.35 * pitch, (pitch * rows) / shown[l]);
+  const underTheUnit = () => nodeWidth / 2 - 8;
   return {
+    ...placeUnits(shown, { x: left, y: middle }, gap, spread, underTheUnit),
     width: width + sum(gutters),
     height,
     pitch,
@@ -85,27 +107,20 @@ export function layOut(
     top: Math.max(HEAD, middle - (pitch * rows) / 2),
     targetX: left + depth * gap + (nodeWidth + targetWidth) / 2 + margin / 3,
     bottom: height - foot,
-    x: (l) => left + l * gap,
-    // A short layer spreads out a little, which leaves its edges room for labels.
-    y: (l, row) =>
-      middle + (row - (shown[l] - 1) / 2) * Math.min(1.35 * pitch, (pitch * rows) / shown[l]),
   };
 }
 
 /** The edge into `row` of layer l. `offsets` move its two ends down, to stack ribbons. */
-export function curveOf(
-  layout: Layout,
+export const curveOf = (
+  { x, y, reach }: Places,
   l: number,
   row: number,
   earlier: number,
   offsets = [0, 0],
-): Curve {
-  const reach = layout.node.width / 2 - 8; // the ends hide under the units
-  return {
-    from: { x: layout.x(l - 1) + reach, y: layout.y(l - 1, earlier) + offsets[0] },
-    to: { x: layout.x(l) - reach, y: layout.y(l, row) + offsets[1] },
-  };
-}
+): Curve => ({
+  from: { x: x(l - 1) + reach(l - 1), y: y(l - 1, earlier) + offsets[0] },
+  to: { x: x(l) - reach(l), y: y(l, row) + offsets[1] },
+});
 
 export const pointOn = ({ from, to }: Curve, t: number): Point => ({
   x: mix(from.x, to.x, t),

@@ -34,7 +34,7 @@ export function gridOf(
 /** A step on a whole layer goes through the result's cells as it plays. */
 export function focusOf(trace: Trace, step: Step, result: Operand, progress: number): Focus {
   if (step.unit !== null) {
-    return step.kind === "split"
+    return step.carries === "flows"
       ? { inner: step.unit, column: trace.sample }
       : { row: step.unit, column: trace.sample };
   }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import cases from "../../../tests/number_formats.json";
-import { written } from "./format";
+import { formatNumber } from "./format";
 import { layOut } from "./layout";
 import { range, sum } from "./maths";
 import { message, preferredLanguage } from "./messages";
@@ -10,7 +10,7 @@ import { subjectOf } from "./quantity";
 import { stacked } from "./scene/edges";
 
 test.each(cases)("%d with %d decimals is %s, as on the server", (value, digits, text) => {
-  expect(written(value, digits)).toBe(text);
+  expect(formatNumber(value, digits)).toBe(text);
 });
 
 test("ribbons are as wide as their share, and lie side by side", () => {

@@ -8,38 +8,21 @@ export interface Moment {
   step: Step;
   depth: number;
   /** Whether what this step works out is hidden, to be predicted. */
-  isVeiled: boolean;
+  answerHidden: boolean;
   /** Steps since a number was worked out: 0 in its own step, and below 0 before it. */
   age(quantity: Omit<Quantity, "column">): number;
 }
 
-const MADE_BY: Record<string, Step["kind"]> = {
-  products: "sum",
-  z: "sum",
-  a: "activate",
-  loss: "loss",
-  slope: "delta",
-  dz: "delta",
-  flows: "split",
-  dw: "gradient",
-  db: "gradient",
-  weight_changes: "update",
-  bias_changes: "update",
-  new_weights: "update",
-  new_biases: "update",
-  new_a: "result",
-};
-
-export function momentAt(trace: Trace, index: number, isVeiled = false): Moment {
+export function momentAt(trace: Trace, index: number, answerHidden = false): Moment {
   const depth = trace.sizes.length - 1;
-  const indices = new Map(trace.timeline.map((step, at) => [step.id, at]));
-
-  function age({ what, l, k }: Omit<Quantity, "column">): number {
-    let step = `${MADE_BY[what]}:${what === "new_a" ? depth : l}`;
-    if (what === "error") step = l === depth ? `error:${l}` : `gather:${l + 1}`;
-    return index - (indices.get(`${step}:${k}`) ?? indices.get(step) ?? -1);
-  }
-  return { trace, index, step: trace.timeline[index], depth, isVeiled, age };
+  const madeAt = new Map(
+    trace.timeline.flatMap(({ makes, unit }, at) =>
+      makes.map((field) => [unit === null ? field : `${field}:${unit}`, at] as const),
+    ),
+  );
+  const age = ({ what, l, k }: Omit<Quantity, "column">) =>
+    index - (madeAt.get(`${what}:${l}:${k}`) ?? madeAt.get(`${what}:${l}`) ?? -1);
+  return { trace, index, step: trace.timeline[index], depth, answerHidden, age };
 }
 
 /** The step that best stands for `id` in another timeline: by layer, or of another network. */
@@ -54,3 +37,6 @@ export function nearestStep(timeline: Step[], id: string): number {
 }
 
 export const touchesUnit = (step: Step, k: number) => step.unit === null || step.unit === k;
+
+export const makes = (step: Step, what: string) =>
+  step.makes.some((field) => field.startsWith(`${what}:`));

@@ -1,5 +1,5 @@
 /** The API's shapes. `scripts/check` generates the schema from the server's own. */
-import type { components } from "../api/schema";
+import type { components } from "./schema";
 
 export type Schemas = components["schemas"];
 export type Experiment = Required<Schemas["Experiment"]>;
@@ -46,3 +46,4 @@ export interface Opened {
 export type LessonScene = Omit<Schemas["ShownScene"], keyof Opened> & Opened;
 export type Lesson = { title: string; scenes: LessonScene[]; notes: string[] };
 export type TableData = Schemas["TableData"];
+export type ProblemName = Schemas["ProblemRequest"]["kind"];

@@ -1,8 +1,8 @@
 /** One history covers every page, so undo goes to where its change was made. */
 
+import { t } from "../preferences";
 import { IconButton } from "../ui/controls";
 import { useKeys } from "../ui/keys";
-import { t } from "../ui/preferences";
 import type { History } from "./history";
 
 export function UndoRedo({ history: { undo, redo, canUndo, canRedo } }: { history: History }) {

@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import { api } from "../api/client";
 import type { Choices, Preset, Schemas } from "../model/types";
-import { language } from "../ui/preferences";
+import { language } from "../preferences";
 
 export const presets = signal<Preset[]>([]);
 export const choices = signal<Choices | null>(null);
@@ -10,6 +10,6 @@ export const sets = signal<Schemas["BuiltinSet"][]>([]);
 
 export async function loadCatalogue() {
   const lang = language.peek();
-  const loaded = await Promise.all([api.presets(lang), api.choices(lang), api.sets(lang)]);
+  const loaded = await Promise.all([api.presets(), api.choices(), api.sets()]);
   if (lang === language.peek()) [presets.value, choices.value, sets.value] = loaded;
 }

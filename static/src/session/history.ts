@@ -1,10 +1,11 @@
 /** The one way that work changes: ask the server, and on success record the old value for undo,
  * store the new one and show it. Changes wait their turn, so a slow answer cannot overwrite a
  * newer one; and whatever is on screen has been stored. */
+
 import { batch, computed, signal } from "@preact/signals";
-import { Refusal } from "../api/client";
+import { Refusal } from "../api/transport";
 import { isEqual } from "../model/equality";
-import { language } from "../ui/preferences";
+import { language } from "../preferences";
 import { complain, moveOn, waitFor } from "../ui/status";
 import { newId, type Store } from "./store";
 

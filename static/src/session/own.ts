@@ -2,7 +2,7 @@
 
 import { effect } from "@preact/signals";
 import type { Data } from "../model/types";
-import { recalled, remembered } from "../ui/preferences";
+import { recalled, remembered } from "../preferences";
 import { isEmbedded, navigate, page } from "../ui/route";
 import type { Pace } from "./runner";
 import { createSession } from "./session";

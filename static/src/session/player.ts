@@ -3,7 +3,7 @@ import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import { clamp, smooth } from "../model/maths";
 import { momentAt, nearestStep } from "../model/moment";
 import type { Trace, Viewpoint } from "../model/types";
-import { speed } from "../ui/preferences";
+import { speed } from "../preferences";
 
 const MOTION_MS = 1000;
 const READING_MS = 1100;

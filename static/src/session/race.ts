@@ -3,7 +3,6 @@ import { computed } from "@preact/signals";
 import { api } from "../api/client";
 import { recipeOf, restartOf } from "../model/run";
 import type { Experiment, RacePlan, Schemas } from "../model/types";
-import { language } from "../ui/preferences";
 import { complain } from "../ui/status";
 import type { History } from "./history";
 import { createLoop } from "./loop";
@@ -67,7 +66,7 @@ export function createRace(part: TrainingPart, history: History) {
 
 async function further({ plan, experiment, runners, state }: Results): Promise<Results> {
   const drawn = { ...experiment, network: recipeOf(experiment), state: null };
-  const answer = await api.race(language.peek(), { ...plan, experiment: drawn, state });
+  const answer = await api.race({ ...plan, experiment: drawn, state });
   return {
     plan,
     experiment,

@@ -1,6 +1,7 @@
 /** Running at a pace. A slice counts only if the run is as it was when it was asked for. */
+
 import { type Signal, signal } from "@preact/signals";
-import { sleep } from "../api/client";
+import { sleep } from "../api/transport";
 import { clamp } from "../model/maths";
 import { isBlank, stepOf } from "../model/run";
 import { complain } from "../ui/status";

@@ -10,14 +10,13 @@ import {
   stretchesOf,
 } from "../model/run";
 import type { Schemas } from "../model/types";
-import { language } from "../ui/preferences";
 
 export const [LIVE_PIXELS, STILL_PIXELS] = [40, 120];
 
 export type Goal = Pick<Schemas["TrainRequest"], "until_epoch" | "until_loss">;
 
 export async function slice(from: Run, steps: number, pictures: number, goal: Goal = {}) {
-  const trained = await api.train(language.peek(), {
+  const trained = await api.train({
     ...experimentAt(from),
     ...goal,
     steps: Math.min(steps, stepsToChange(from)),

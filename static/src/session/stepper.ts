@@ -4,7 +4,7 @@ import { api } from "../api/client";
 import { isEqual } from "../model/equality";
 import { ofSample } from "../model/quantity";
 import type { Edit, Experiment, Initialiser, Preset, Trace, Viewpoint } from "../model/types";
-import { language, usualDigits } from "../ui/preferences";
+import { usualDigits } from "../preferences";
 import { complain, tell } from "../ui/status";
 import { presets } from "./catalogue";
 import type { History, Shown } from "./history";
@@ -60,7 +60,7 @@ export function createStepper(history: History, reveal: () => void) {
     return part.change(
       async (present) => {
         const drawing = redraw(present.drawing);
-        const edited = await api.edit(language.peek(), {
+        const edited = await api.edit({
           experiment: present.experiment,
           edit: typeof wanted === "function" ? wanted(present.experiment) : wanted,
           ...drawing,
@@ -91,7 +91,7 @@ export function createStepper(history: History, reveal: () => void) {
     part
       .change(
         async ({ experiment, ...rest }) => {
-          const asked = api.trace(language.peek(), { ...experiment, include: ["network"] });
+          const asked = api.trace({ ...experiment, include: ["network"] });
           const { network, state } = await asked;
           return { ...rest, experiment: { ...experiment, network, state } as Experiment };
         },
@@ -127,7 +127,7 @@ function workOf(experiment: Experiment, at: Partial<Viewpoint>, present?: Work):
 
 async function traced(work: Work): Promise<Shown<Work, Trace>> {
   const ask = (sample: number) =>
-    api.trace(language.peek(), {
+    api.trace({
       ...work.experiment,
       ...work.lens,
       sample,

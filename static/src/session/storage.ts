@@ -1,7 +1,7 @@
 /** The user's own work, in IndexedDB. Each tab has its own, and a new tab starts from the latest.
  * The shelf of lessons is shared, and so are the entries of undo, which never change. */
 import { createStore, delMany, get, getMany, keys, setMany } from "idb-keyval";
-import { t } from "../ui/preferences";
+import { t } from "../preferences";
 import { warn } from "../ui/status";
 import type { Stacks } from "./history";
 import { newId, type Store } from "./store";

@@ -1,4 +1,5 @@
 /** The training run: its data, its network and its settings, and going back through it. */
+
 import { computed, type Signal, signal } from "@preact/signals";
 import { api } from "../api/client";
 import { isEqual } from "../model/equality";
@@ -16,8 +17,15 @@ import {
   stepOf,
   withSettings,
 } from "../model/run";
-import type { Data, Description, Experiment, RacePlan, Schemas, Trained } from "../model/types";
-import { language } from "../ui/preferences";
+import type {
+  Data,
+  Description,
+  Edit,
+  Experiment,
+  RacePlan,
+  Schemas,
+  Trained,
+} from "../model/types";
 import { complain } from "../ui/status";
 import type { History, Shown } from "./history";
 import { createRace, type Results } from "./race";
@@ -161,7 +169,16 @@ export function createTraining(
         if (keeps === undefined && isEqual(data, present.data)) return [present, isTuned];
         return [await fitted(data, isKept ? present : null), isKept];
       }),
-    reshape: (change: (recipe: ReturnType<typeof recipeOf>) => Schemas["Recipe"]) =>
+    /** With all weights drawn afresh. Null leaves the network as it is. */
+    reshape: (editOf: (recipe: ReturnType<typeof recipeOf>) => Edit | null) =>
+      restart(async (experiment, isTuned) => {
+        const recipe = recipeOf(experiment);
+        const [edit, { initialiser, seed }] = [editOf(recipe), recipe];
+        if (!edit) return [experiment, isTuned];
+        const edited = await api.edit({ experiment, edit, initialiser, seed, redraw: true });
+        return [{ ...experiment, network: edited.experiment.network, state: null }, true];
+      }),
+    redraw: (change: (recipe: ReturnType<typeof recipeOf>) => Schemas["Recipe"]) =>
       restart(async (present) => [
         { ...present, network: change(recipeOf(present)), state: null },
         true,
@@ -176,8 +193,7 @@ export function createTraining(
   };
 }
 
-const fitted = (data: Data, experiment: Experiment | null = null) =>
-  api.fit(language.peek(), { data, experiment });
+const fitted = (data: Data, experiment: Experiment | null = null) => api.fit({ data, experiment });
 
 async function measured(
   { goingTo, ...value }: Training,
@@ -187,9 +203,7 @@ async function measured(
   const { data } = value.run.start;
   const [{ run, trained }, description] = await Promise.all([
     replayed(value.run, goingTo ?? stepOf(value.run.now)),
-    data === present?.value.run.start.data
-      ? present.answer.description
-      : api.describe(language.peek(), { data }),
+    data === present?.value.run.start.data ? present.answer.description : api.describe({ data }),
   ]);
   return { value: { ...value, run }, answer: { trained, description } };
 }

@@ -3,7 +3,7 @@
 import { createStore, get } from "idb-keyval";
 import { tablesIn } from "../api/tables";
 import type { RacePlan } from "../model/types";
-import { usualDigits } from "../ui/preferences";
+import { usualDigits } from "../preferences";
 import { newId } from "./store";
 
 interface Stepper {

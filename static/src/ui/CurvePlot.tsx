@@ -1,7 +1,7 @@
-import { written } from "../model/format";
+import { formatNumber } from "../model/format";
 import type { Point } from "../model/layout";
 import type { Schemas } from "../model/types";
-import { t } from "./preferences";
+import { t } from "../preferences";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [360, 150, 58, 14, 10, 22];
 
@@ -36,7 +36,7 @@ function CurvePlot({ caption, xs, ys, at, slope, moved, axis }: Props) {
   );
   const [dx, dy] = [56 * Math.cos(angle), 56 * Math.sin(angle)];
   const places =
-    [3, 4, 5, 6, 8].find((digits) => written(low, digits) !== written(high, digits)) ?? 3;
+    [3, 4, 5, 6, 8].find((digits) => formatNumber(low, digits) !== formatNumber(high, digits)) ?? 3;
   return (
     <figure class="plot">
       <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label={caption}>
@@ -54,17 +54,17 @@ function CurvePlot({ caption, xs, ys, at, slope, moved, axis }: Props) {
         <circle class="here" cx={x(at.x)} cy={y(at.y)} r="4" />
         {[...new Set([low, high])].map((value) => (
           <text key={value} x={LEFT - 6} y={y(value) + 4} text-anchor="end">
-            {written(value, places)}
+            {formatNumber(value, places)}
           </text>
         ))}
         <text x={LEFT} y={HEIGHT - 6}>
-          {written(left, 2)}
+          {formatNumber(left, 2)}
         </text>
         <text x={(LEFT + WIDTH - RIGHT) / 2} y={HEIGHT - 6} text-anchor="middle">
           {axis}
         </text>
         <text x={WIDTH - RIGHT} y={HEIGHT - 6} text-anchor="end">
-          {written(right, 2)}
+          {formatNumber(right, 2)}
         </text>
       </svg>
       <figcaption>{caption}</figcaption>
@@ -77,7 +77,11 @@ export function ActivationPlot({
 }: {
   curve: Schemas["ActivationCurve"];
 }) {
-  const caption = t("ui.activation_plot", { z: written(z), a: written(a), slope: written(slope) });
+  const caption = t("ui.activation_plot", {
+    z: formatNumber(z),
+    a: formatNumber(a),
+    slope: formatNumber(slope),
+  });
   return (
     <CurvePlot
       caption={caption}
@@ -93,9 +97,9 @@ export function ActivationPlot({
 export function LossPlot({ curve, axis }: { curve: Schemas["LossCurve"]; axis: string }) {
   const { values, losses, value, loss, slope, new_value, new_loss } = curve;
   const caption = t("ui.loss_plot", {
-    from: written(value, 3, 6),
-    to: written(new_value, 3, 6),
-    slope: written(slope, 3, 3),
+    from: formatNumber(value, 3, 6),
+    to: formatNumber(new_value, 3, 6),
+    slope: formatNumber(slope, 3, 3),
   });
   const moved = { x: new_value, y: new_loss };
   return (

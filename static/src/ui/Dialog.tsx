@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { t } from "../preferences";
 import { IconButton } from "./controls";
-import { t } from "./preferences";
 
 export function Dialog({
   title,

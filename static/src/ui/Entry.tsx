@@ -1,7 +1,7 @@
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Refusal } from "../api/client";
+import { Refusal } from "../api/transport";
+import { t } from "../preferences";
 import { isHistoryKey } from "./keys";
-import { t } from "./preferences";
 import { describe, warn } from "./status";
 
 // A line break, tab, bracket or name; or numbers apart, where a space sets off no thousands.

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { t } from "../preferences";
 import { Icon, type IconName } from "./Icon";
-import { t } from "./preferences";
 
 type Option<T> = readonly [value: T, label: string];
 

@@ -1,8 +1,10 @@
 /** Waits and failures, as the user is told of them. No notice outlives what it is about. */
+
 import { signal } from "@preact/signals";
-import { api, Refusal, sleep, Unreachable } from "../api/client";
+import { api } from "../api/client";
 import { patiently } from "../api/patience";
-import { language, t } from "./preferences";
+import { Refusal, sleep, Unreachable } from "../api/transport";
+import { t } from "../preferences";
 
 const [NEWS_MS, FAILURE_MS, LEAST_MS] = [7000, 12_000, 3000];
 
@@ -47,7 +49,7 @@ export const warn = (text: string) =>
 export function complain(error: unknown) {
   show({ text: describe(error), isFailure: true }, async (isShown) => {
     await sleep(error instanceof Unreachable ? LEAST_MS : FAILURE_MS);
-    if (error instanceof Unreachable) await patiently(() => api.health(language.peek()), isShown);
+    if (error instanceof Unreachable) await patiently(() => api.health(), isShown);
   });
 }
 

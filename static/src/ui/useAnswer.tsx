@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { patiently } from "../api/patience";
+import { t } from "../preferences";
 import { Note } from "./controls";
-import { t } from "./preferences";
 import { describe, waitFor } from "./status";
 
 export interface Asked<T> {

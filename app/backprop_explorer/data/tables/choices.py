@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Decimal = Literal["point", "comma"]
-Kind = Literal["number", "category", "skip"]
+from backprop_explorer.data.numbers import Decimal
+
+ColumnKind = Literal["number", "category", "skip"]
 
 ENCODINGS = (
     "utf-8",
@@ -39,7 +40,7 @@ class Choices:
 
     reading: Reading = Reading()
     target: str | None = None
-    kinds: tuple[tuple[str, Kind], ...] = ()
+    kinds: tuple[tuple[str, ColumnKind], ...] = ()
     test_fraction: float = 0
     seed: int = 0
     version: int = 2  # of the reader

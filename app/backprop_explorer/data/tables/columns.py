@@ -11,12 +11,12 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from backprop_explorer.data.tables.choices import Decimal, Kind
+from backprop_explorer.data.limits import MAX_CATEGORIES
+from backprop_explorer.data.numbers import Decimal, is_currency, is_missing, measure_in
+from backprop_explorer.data.tables.choices import ColumnKind
 from backprop_explorer.data.tables.grid import UNCOMPUTED
-from backprop_explorer.data.tables.numbers import is_currency, is_missing, measure_in
 from backprop_explorer.engine.arrays import Array
-from backprop_explorer.limits import MAX_CATEGORIES
-from backprop_explorer.messages import shown
+from backprop_explorer.messages.errors import excerpt
 
 Reason = Literal["empty", "constant", "identifier", "free_text", "codes"]
 
@@ -38,7 +38,7 @@ class Column:
     numbers: Array
     categories: list[str]
     codes: NDArray[np.int16]
-    kind: Kind
+    kind: ColumnKind
     preview: list[str]
     unit: str = ""
     reason: Reason | None = None
@@ -114,11 +114,11 @@ def column_of(
         categories=categories,
         codes=codes[which],
         spellings=spellings,
-        strays=[(lines[row], shown(cells[row].strip())) for row in stray_rows[:3].tolist()],
+        strays=[(lines[row], excerpt(cells[row].strip())) for row in stray_rows[:3].tolist()],
         stray_count=len(stray_rows),
         kind=kind,
         reason=reason,
-        preview=[shown(cell.strip()) for cell in cells[:PREVIEW_ROWS]],
+        preview=[excerpt(cell.strip()) for cell in cells[:PREVIEW_ROWS]],
     )
 
 
@@ -148,7 +148,7 @@ def _categories(
 
 def _guess(
     numbers: Array, present: int, distinct: int, *, is_id: bool
-) -> tuple[Kind, Reason | None]:
+) -> tuple[ColumnKind, Reason | None]:
     known = numbers[~np.isnan(numbers)]
     if not present:
         return "skip", "empty"

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from backprop_explorer.data.limits import MAX_COLUMNS, MAX_SAMPLES, MAX_TABLE_BYTES
 from backprop_explorer.data.tables.remarks import Remark
-from backprop_explorer.effort import spend
-from backprop_explorer.limits import MAX_COLUMNS, MAX_SAMPLES, MAX_TABLE_BYTES
-from backprop_explorer.messages import InputError
+from backprop_explorer.messages.errors import InputError
 
 Row = tuple[int, list[str]]
 
@@ -50,4 +49,3 @@ def filled_rows(rows: Iterable[Row]) -> list[Row]:
 def check_size(size: int) -> None:
     if size > MAX_TABLE_BYTES:
         raise InputError("table_too_large", limit=MAX_TABLE_BYTES // 2**20)
-    spend(size / 2)

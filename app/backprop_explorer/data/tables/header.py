@@ -4,9 +4,9 @@ new one belongs in layout.py."""
 import re
 from collections import Counter
 
+from backprop_explorer.data.numbers import is_missing, looks_numeric
 from backprop_explorer.data.tables.grid import SPARE_ROWS, Row
-from backprop_explorer.data.tables.numbers import is_missing, looks_numeric
-from backprop_explorer.messages import InputError
+from backprop_explorer.messages.errors import InputError
 
 _RULE = re.compile(r"[-=_+:| ]*[-=]{3}[-=_+:| ]*|```\w*")
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 from math import isnan
 
+from backprop_explorer.data.limits import MAX_SAMPLES
+from backprop_explorer.data.numbers import is_missing, looks_numeric, measure_in
 from backprop_explorer.data.tables.choices import Reading
 from backprop_explorer.data.tables.grid import Grid, Row
 from backprop_explorer.data.tables.header import (
@@ -15,11 +17,8 @@ from backprop_explorer.data.tables.header import (
     is_ruled_line,
     numeric_columns,
 )
-from backprop_explorer.data.tables.numbers import is_missing, looks_numeric, measure_in
 from backprop_explorer.data.tables.remarks import Remark, listing
-from backprop_explorer.effort import spend
-from backprop_explorer.limits import MAX_SAMPLES
-from backprop_explorer.messages import InputError
+from backprop_explorer.messages.errors import InputError
 
 # A total is never a sample's label. A statistic's name can be: a rating of "average".
 TOTAL = re.compile(
@@ -53,7 +52,6 @@ class Layout:
         if width * len(self.body) > cells + max(cells, MOST_PADDING):
             line, shortest = min(self.body, key=lambda row: len(row[1]))
             raise InputError("table_ragged", line=line, found=len(shortest), width=width)
-        spend(width * len(self.body) / 5)
         columns = list(zip_longest(*(row for _, row in self.body), fillvalue=""))
         return columns + [("",) * len(self.body)] * (width - len(columns))
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from backprop_explorer.messages import Voice
+from backprop_explorer.messages.catalogues import Translator
 
 
 @dataclass(frozen=True)
@@ -12,7 +12,7 @@ class Remark:
     values: dict[str, object] = field(default_factory=dict)
     is_warning: bool = False
 
-    def text(self, say: Voice) -> str:
+    def text(self, say: Translator) -> str:
         return say(f"table.{self.code}", **self.values)
 
 

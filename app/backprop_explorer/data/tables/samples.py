@@ -7,10 +7,9 @@ from backprop_explorer.data.encoding import Encoding, Feature
 from backprop_explorer.data.tables.columns import Column
 from backprop_explorer.data.tables.remarks import Remark, listing
 from backprop_explorer.data.tables.table import Table
-from backprop_explorer.effort import spend
 from backprop_explorer.engine.arrays import Array
-from backprop_explorer.engine.batches import Rows
-from backprop_explorer.messages import InputError, shown
+from backprop_explorer.engine.batches import Indices
+from backprop_explorer.messages.errors import InputError, excerpt
 
 FAR = 4  # times the range of the other values
 FEWEST_TO_JUDGE = 5
@@ -23,11 +22,10 @@ def values_of(column: Column) -> Array:
 
 
 def dataset_of(used: Table, test_fraction: float, seed: int) -> tuple[Dataset, list[Remark]]:
-    spend(len(used.columns) * (100 + len(used.lines) / 10))
     halves = train, test = split(len(used.lines), test_fraction, seed)
     (goal,) = (column for column in used.columns if column.name == used.target)
     if goal.kind == "category" and len(goal.categories) < 2:
-        raise InputError("target_constant", ("target",), name=shown(goal.name))
+        raise InputError("target_constant", ("target",), name=excerpt(goal.name))
     inputs = [column for column in used.columns if column is not goal]
     encoding = Encoding([_feature(column, train) for column in inputs], _feature(goal, train))
     columns = [values_of(column) for column in inputs]
@@ -47,7 +45,7 @@ def dataset_of(used: Table, test_fraction: float, seed: int) -> tuple[Dataset, l
     return data, [*remarks, Remark("split" if len(test) else "no_split", sizes)]
 
 
-def _feature(column: Column, train: Rows) -> Feature:
+def _feature(column: Column, train: Indices) -> Feature:
     if column.kind == "number":
         return Feature.of_numbers(column.name, column.unit, column.numbers, train)
     return Feature(
@@ -68,7 +66,9 @@ def far_rows(used: Table) -> dict[int, str]:
             for row in np.flatnonzero(
                 (column.numbers < low - reach) | (column.numbers > high + reach)
             ):
-                far.setdefault(used.lines[row], f"{shown(column.name)} = {column.numbers[row]:.6g}")
+                far.setdefault(
+                    used.lines[row], f"{excerpt(column.name)} = {column.numbers[row]:.6g}"
+                )
     return dict(sorted(far.items()))
 
 

@@ -6,13 +6,13 @@ from difflib import get_close_matches
 import numpy as np
 from numpy.typing import NDArray
 
-from backprop_explorer.data.tables.choices import Choices, Kind
+from backprop_explorer.data.limits import MAX_CATEGORIES, MAX_TABLE_VALUES, MAX_UNITS
+from backprop_explorer.data.tables.choices import Choices, ColumnKind
 from backprop_explorer.data.tables.columns import Column
 from backprop_explorer.data.tables.remarks import Remark, listing
 from backprop_explorer.data.tables.table import Table
-from backprop_explorer.engine.batches import Rows
-from backprop_explorer.limits import MAX_CATEGORIES, MAX_TABLE_VALUES, MAX_UNITS
-from backprop_explorer.messages import InputError, shown
+from backprop_explorer.engine.batches import Indices
+from backprop_explorer.messages.errors import InputError, excerpt
 
 MOST_NUMBERED_CLASSES = 10
 
@@ -25,7 +25,7 @@ class Selection:
     remarks: list[Remark]
 
 
-def roles_of(table: Table, choices: Choices) -> tuple[int, list[Kind]]:
+def roles_of(table: Table, choices: Choices) -> tuple[int, list[ColumnKind]]:
     """The target's index, and each column's kind."""
     given = {_find(table, name, "kinds"): kind for name, kind in choices.kinds}
     kinds = [given.get(index, column.kind) for index, column in enumerate(table.columns)]
@@ -52,16 +52,16 @@ def select(table: Table, choices: Choices) -> Selection:
     ]
     for index, column in enumerate(columns):
         if column.uncomputed_line and not (column.kind == "skip" and index in chosen):
-            raise InputError("uncomputed", line=column.uncomputed_line, name=shown(column.name))
+            raise InputError("uncomputed", line=column.uncomputed_line, name=excerpt(column.name))
 
     goal, used = columns[target], [column for column in columns if column.kind != "skip"]
     rows = np.flatnonzero(_is_present(goal))
     if len(rows) < 2:
-        raise InputError("target_empty", ("target",), name=shown(goal.name))
+        raise InputError("target_empty", ("target",), name=excerpt(goal.name))
     if len(used) == 1 and (
         odd := next((c for c in columns if c.reason == "codes" and c is not goal), None)
     ):
-        raise InputError("only_input_has_codes", name=shown(odd.name), examples=_examples(odd))
+        raise InputError("only_input_has_codes", name=excerpt(odd.name), examples=_examples(odd))
     _check_width([column for column in used if column is not goal], len(rows))
     # A label that only unused rows have is none of the data's. Version 1 gave it an input.
     keeps_labels = choices.version == 1 or table.target is not None
@@ -79,7 +79,7 @@ def select(table: Table, choices: Choices) -> Selection:
     return Selection(Table(narrowed, lines, target=goal.name), remarks)
 
 
-def _narrowed(column: Column, rows: Rows, *, keeps_labels: bool) -> Column:
+def _narrowed(column: Column, rows: Indices, *, keeps_labels: bool) -> Column:
     _is_present(column)
     codes, categories = column.codes[rows], column.categories
     if column.kind == "category" and not keeps_labels:
@@ -108,11 +108,11 @@ def _find(table: Table, name: str, field: str) -> int:
         return int(wanted) - 1
     if wanted.casefold() in folded:
         return folded.index(wanted.casefold())
-    near = ", ".join(map(shown, get_close_matches(wanted, names) or names[:8]))
-    raise InputError("no_such_column", (field,), name=shown(name), known=near, count=len(names))
+    near = ", ".join(map(excerpt, get_close_matches(wanted, names) or names[:8]))
+    raise InputError("no_such_column", (field,), name=excerpt(name), known=near, count=len(names))
 
 
-def _target_kind(column: Column) -> Kind:
+def _target_kind(column: Column) -> ColumnKind:
     """A few small whole numbers that recur are the labels of classes."""
     known = column.numbers[~np.isnan(column.numbers)]
     if len(known) < column.stray_count or not len(known):
@@ -129,7 +129,7 @@ def _target_kind(column: Column) -> Kind:
 
 def _is_present(column: Column) -> NDArray[np.bool_]:
     if column.kind == "category" and not column.categories and column.reason != "empty":
-        raise InputError("too_many_categories", name=shown(column.name), limit=MAX_CATEGORIES)
+        raise InputError("too_many_categories", name=excerpt(column.name), limit=MAX_CATEGORIES)
     return column.codes >= 0 if column.kind == "category" else ~np.isnan(column.numbers)
 
 

@@ -11,22 +11,28 @@ from typing import Any
 import openpyxl
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
+from backprop_explorer.data.limits import MAX_COLUMNS, MAX_TABLE_VALUES
 from backprop_explorer.data.tables.grid import UNCOMPUTED, Grid, Row, check_size, filled_rows
 from backprop_explorer.data.tables.remarks import Remark, listing
-from backprop_explorer.effort import TooLongError, spend
-from backprop_explorer.limits import MAX_COLUMNS, MAX_TABLE_VALUES
-from backprop_explorer.messages import InputError, shown
+from backprop_explorer.messages.errors import InputError, excerpt
+
+
+def unpacked_size(content: bytes) -> int:
+    """zipfile never unpacks more than a member says it holds."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            return sum(member.file_size for member in archive.infolist())
+    except Exception:  # a damaged archive can raise anything
+        raise InputError("not_a_table") from None
 
 
 @contextmanager
 def _opened(content: bytes) -> Iterator[Any]:
     try:
-        # zipfile never unpacks more than a member says it holds.
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            check_size(sum(member.file_size for member in archive.infolist()))
+        check_size(unpacked_size(content))
         with warnings.catch_warnings(action="ignore"):
             yield openpyxl.load_workbook(io.BytesIO(content), read_only=True)
-    except (InputError, TooLongError):
+    except InputError:
         raise
     except Exception:  # openpyxl lets a damaged file raise anything
         raise InputError("not_a_table") from None
@@ -43,7 +49,7 @@ def sheet_grid(content: bytes, name: str | None, *, as_seen: bool = True) -> Gri
     with _opened(content) as book:
         names = [sheet.title for sheet in book.worksheets]
         if name and name not in names:
-            raise InputError("no_sheet_named", ("sheet",), name=shown(name), known=listing(names))
+            raise InputError("no_sheet_named", ("sheet",), name=excerpt(name), known=listing(names))
         usual = [s.title for s in book.worksheets if s.sheet_state == "visible" or not as_seen]
         for title in [name] if name else usual:
             rows = _SheetReader(book[title]).rows(as_seen=as_seen)
@@ -107,7 +113,6 @@ class _SheetReader(WorkSheetParser):
         self.room -= cells
         if self.room < 0:
             raise InputError("too_many_cells", limit=MAX_TABLE_VALUES)
-        spend(cells / 10)
         return cells
 
 

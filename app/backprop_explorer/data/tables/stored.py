@@ -6,20 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from backprop_explorer.data.limits import MAX_CATEGORIES, MAX_COLUMNS, MAX_MAGNITUDE, MAX_SAMPLES
+from backprop_explorer.data.numbers import number_in
 from backprop_explorer.data.tables.columns import PREVIEW_ROWS, Column
-from backprop_explorer.data.tables.numbers import number_in
 from backprop_explorer.data.tables.samples import values_of
 from backprop_explorer.data.tables.table import Table
-from backprop_explorer.effort import spend
 from backprop_explorer.engine.arrays import Array
-from backprop_explorer.limits import MAX_CATEGORIES, MAX_COLUMNS, MAX_MAGNITUDE, MAX_SAMPLES
-from backprop_explorer.messages import InputError, shown
+from backprop_explorer.messages.errors import InputError, excerpt
 
 _START = b'{"columns":['
 
 
 def stored_form(used: Table) -> dict[str, Any]:
-    spend(len(used.columns) * len(used.lines) / 2)
     columns = [
         {"name": column.name, "values": _text(values_of(column))}
         | ({"unit": column.unit} if column.kind == "number" else {"categories": column.categories})
@@ -38,7 +36,6 @@ def is_stored(content: bytes) -> bool:
 
 
 def stored_table(content: bytes) -> Table:
-    spend(len(content) / 5)
     try:
         stored = json.loads(content)
         lines = [int(line) for line in stored["lines"].split(" ", MAX_SAMPLES - 1)]
@@ -74,7 +71,7 @@ def _column(
     )
     codes = places.astype(np.int16)
     numbers = np.array([number_in(label, "point") for label in [*categories, ""]])[codes]
-    preview = [shown([*categories, ""][code]) for code in codes[:PREVIEW_ROWS]]
+    preview = [excerpt([*categories, ""][code]) for code in codes[:PREVIEW_ROWS]]
     return Column(
         name,
         numbers,

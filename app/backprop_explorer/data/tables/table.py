@@ -7,18 +7,19 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from backprop_explorer.data.tables.choices import Decimal, Reading
-from backprop_explorer.data.tables.columns import Column, read_column
-from backprop_explorer.data.tables.grid import Grid, Row
-from backprop_explorer.data.tables.layout import layout_of
-from backprop_explorer.data.tables.numbers import (
+from backprop_explorer.data.numbers import (
+    Decimal,
     decimal_votes,
     is_currency,
     reads_both_ways,
     without_unit,
 )
+from backprop_explorer.data.tables.choices import Reading
+from backprop_explorer.data.tables.columns import Column, read_column
+from backprop_explorer.data.tables.grid import Grid, Row
+from backprop_explorer.data.tables.layout import layout_of
 from backprop_explorer.data.tables.remarks import Remark
-from backprop_explorer.messages import InputError, shown
+from backprop_explorer.messages.errors import InputError, excerpt
 
 MOST_LISTED_ROWS = 50
 
@@ -50,7 +51,7 @@ def read_table(grid: Grid, reading: Reading) -> Table:
         for cell, (text, unit) in () if mark else spellings.items():
             if reads_both_ways(text) and _may_mean_either(text, unit, grid.form):
                 line = lines[column.index(cell)]
-                raise InputError("decimal_unclear", ("decimal",), line=line, text=shown(cell))
+                raise InputError("decimal_unclear", ("decimal",), line=line, text=excerpt(cell))
 
     has_header = layout.header_line is not None
     columns = [

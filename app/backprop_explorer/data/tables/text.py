@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 
+from backprop_explorer.data.limits import MAX_COLUMNS, MAX_SAMPLES
+from backprop_explorer.data.numbers import looks_numeric
 from backprop_explorer.data.tables.grid import Grid, Row, filled_rows
-from backprop_explorer.data.tables.numbers import looks_numeric
 from backprop_explorer.data.tables.remarks import Remark
-from backprop_explorer.limits import MAX_COLUMNS, MAX_SAMPLES
-from backprop_explorer.messages import InputError, shown
+from backprop_explorer.messages.errors import InputError, excerpt
 
 MOST_LINES, LONGEST_LINE = 2**20, 500 * MAX_COLUMNS  # blank lines count here
 SAMPLED_LINES, SAMPLED_LETTERS = 100, 100_000
@@ -27,7 +27,7 @@ def text_grid(content: bytes, encoding: str | None) -> Grid:
     encoding = encoding or _plausible_encoding(content)
     text = _decoded(content, encoding)
     if text is None:
-        raise InputError("wrong_encoding", ("encoding",), name=shown(encoding))
+        raise InputError("wrong_encoding", ("encoding",), name=excerpt(encoding))
     sample = list(islice(filter(str.strip, _lines(text[:SAMPLED_LETTERS])), SAMPLED_LINES))
     separator = max(SPLITTERS, key=lambda name: _fit(SPLITTERS[name], sample))
     remarks = [Remark(f"separator.{separator}")]
@@ -53,7 +53,7 @@ def _plausible_encoding(content: bytes) -> str:
     if first != "cp949" or _HANGUL.fullmatch(content) or not next(fitting, None):
         return first
     word = next(w[0] for w in re.finditer(rb"[^\s,;|]++", content) if not w[0].isascii())
-    korean, western = (shown(word.decode(name, "replace")) for name in names[1:])
+    korean, western = (excerpt(word.decode(name, "replace")) for name in names[1:])
     raise InputError("encoding_unclear", ("encoding",), korean=korean, western=western)
 
 

@@ -8,18 +8,18 @@ from contextlib import suppress
 
 import numpy as np
 
+from backprop_explorer.data.numbers import WITH_UNIT, is_missing, number_in
 from backprop_explorer.data.tables.cells import is_workbook
 from backprop_explorer.data.tables.choices import Choices, Reading
 from backprop_explorer.data.tables.columns import ID_NAME, column_of
 from backprop_explorer.data.tables.grid import Grid, check_size
 from backprop_explorer.data.tables.header import column_names, find_header, is_note, is_ruled_line
 from backprop_explorer.data.tables.layout import Layout
-from backprop_explorer.data.tables.numbers import WITH_UNIT, is_missing, number_in
 from backprop_explorer.data.tables.selection import select
 from backprop_explorer.data.tables.sheets import sheet_grid
 from backprop_explorer.data.tables.table import Table, decimal_marks, unique
 from backprop_explorer.data.tables.text import text_grid
-from backprop_explorer.messages import InputError
+from backprop_explorer.messages.errors import InputError
 
 _SUMMARY = re.compile(r"(grand )?totals?|sum|mean|average|합계|총계|평균|계", re.IGNORECASE)
 _ID_ENDING = re.compile(r".*[a-z]id", re.IGNORECASE)

@@ -1,11 +1,11 @@
 import { api } from "../../api/client";
 import type { Moment } from "../../model/moment";
 import type { Rule } from "../../model/types";
+import { language, t } from "../../preferences";
 import { presets } from "../../session/catalogue";
 import { useSession } from "../../session/context";
 import type { Work } from "../../session/stepper";
 import { Findings, Note } from "../../ui/controls";
-import { language, t } from "../../ui/preferences";
 import { complain } from "../../ui/status";
 import { Formulas } from "../../ui/Tex";
 import { Failure, useAnswer } from "../../ui/useAnswer";
@@ -20,7 +20,7 @@ export function Compare({ moment: { trace }, work }: { moment: Moment; work: Wor
   ];
   const followed = layer < sizes.length - 1 && unit < sizes[layer] ? { layer, unit } : {};
   const asked = useAnswer(
-    () => api.compare(language.value, { ...work.experiment, ...followed, sample, digits }),
+    () => api.compare({ ...work.experiment, ...followed, sample, digits }),
     [work.experiment, layer, unit, sample, digits, language.value],
   );
   const compared = asked.failure ? null : asked.answer;

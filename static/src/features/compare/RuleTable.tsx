@@ -1,13 +1,13 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { signed, toneOf, written } from "../../model/format";
+import { formatNumber, formatSigned, toneOf } from "../../model/format";
 import { range, scaleOf } from "../../model/maths";
 import type { Comparison, Rule, Schemas } from "../../model/types";
+import { t } from "../../preferences";
 import { usePlayer } from "../../session/context";
 import { WINDOW } from "../../session/stepper";
 import { Icon } from "../../ui/Icon";
 import { capitalised, layerTitle, unitName } from "../../ui/names";
-import { t } from "../../ui/preferences";
 
 type Compared = Schemas["ComparedRule"];
 
@@ -27,7 +27,9 @@ export function RuleTable({
     [3, 4, 5, 6, 8].find(
       (count) =>
         count >= digits &&
-        rules.every((rule) => written(rule.loss_after ?? 0, count) !== written(loss, count)),
+        rules.every(
+          (rule) => formatNumber(rule.loss_after ?? 0, count) !== formatNumber(loss, count),
+        ),
     ) ?? digits;
   return (
     <table class="rule-table" aria-busy={isStale}>
@@ -56,9 +58,9 @@ export function RuleTable({
         <Row rules={rules} title={t("ui.compare.wrong")}>
           {(rule) => rule.layers.slice(1).flatMap((layer) => layer.wrong_signs).length}
         </Row>
-        <Row rules={rules} title={t("ui.compare.loss", { loss: written(loss, places) })}>
+        <Row rules={rules} title={t("ui.compare.loss", { loss: formatNumber(loss, places) })}>
           {({ loss_after }) =>
-            `${written(loss_after ?? 0, places)} ${loss_after === loss ? "" : (loss_after ?? 0) < loss ? "↓" : "↑"}`
+            `${formatNumber(loss_after ?? 0, places)} ${loss_after === loss ? "" : (loss_after ?? 0) < loss ? "↓" : "↑"}`
           }
         </Row>
       </tbody>
@@ -91,7 +93,7 @@ function Row({
 }
 
 function LayerRows({
-  comparison: { rules, sizes, layer, unit },
+  comparison: { rules, sizes, layer, unit, unit_names },
   l,
   digits,
 }: {
@@ -113,7 +115,7 @@ function LayerRows({
         </th>
       </tr>
       {range(shown).map((k) => {
-        const name = capitalised(unitName(l, k, depth));
+        const name = capitalised(unitName({ unit_names }, l, k));
         const isFollowed = l === layer && k === unit;
         const follow = (
           <button
@@ -138,7 +140,7 @@ function LayerRows({
                   class={`bar ${toneOf(layers[l].error[k])}`}
                   style={{ "--size": layers[l].error[k] / scale }}
                 />
-                <b class={toneOf(layers[l].error[k])}>{signed(layers[l].error[k], digits)}</b>
+                <b class={toneOf(layers[l].error[k])}>{formatSigned(layers[l].error[k], digits)}</b>
                 {layers[l].wrong_signs.includes(k) && (
                   <span class="wrong">
                     <Icon name="alert" />
@@ -160,7 +162,7 @@ function LayerRows({
         </tr>
       )}
       <Row rules={rules} title={t("ui.sum")} look="total">
-        {({ layers }) => signed(layers[l].total, digits)}
+        {({ layers }) => formatSigned(layers[l].total, digits)}
       </Row>
       {l > 0 && l < depth && (
         <Row rules={rules} title={t("ui.compare.update")} look="quiet">
@@ -171,7 +173,10 @@ function LayerRows({
           }) =>
             angle === null || size_ratio === null
               ? "–"
-              : t("ui.compare.against", { angle: written(angle, 1), times: written(size_ratio, 1) })
+              : t("ui.compare.against", {
+                  angle: formatNumber(angle, 1),
+                  times: formatNumber(size_ratio, 1),
+                })
           }
         </Row>
       )}
@@ -188,7 +193,7 @@ function Angle({ degrees }: { degrees: number | null }) {
         <path class="dial" d="M-21 0A21 21 0 0 1 21 0H0" />
         <path d="M0 0h21m-5 -4l5 4l-5 4" transform={`rotate(${-degrees})`} />
       </svg>
-      {written(degrees, 1)}°
+      {formatNumber(degrees, 1)}°
     </span>
   );
 }

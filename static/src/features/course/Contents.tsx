@@ -1,7 +1,7 @@
 import type { Schemas } from "../../model/types";
+import { language, t } from "../../preferences";
 import { IconButton } from "../../ui/controls";
 import { Icon } from "../../ui/Icon";
-import { language, t } from "../../ui/preferences";
 import type { Asked } from "../../ui/useAnswer";
 import { Failure, useAnswer } from "../../ui/useAnswer";
 import { DraftEditor } from "./DraftEditor";

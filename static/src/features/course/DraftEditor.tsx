@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
 import { recipeOf } from "../../model/run";
+import { t } from "../../preferences";
+import { sharing } from "../../session/files";
 import { own } from "../../session/own";
 import { UndoRedo } from "../../session/UndoRedo";
 import { IconButton, Toggle } from "../../ui/controls";
-import { t } from "../../ui/preferences";
 import { navigate } from "../../ui/route";
 import { attempt } from "../../ui/status";
-import { sharing } from "../exchange/saving";
 import type { DraftScene } from "./shelf";
 import { changeShelf, saveDraft } from "./shelf";
 

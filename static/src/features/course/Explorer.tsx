@@ -1,8 +1,8 @@
 /** A session's page: the stepper, the comparison or training, once its work has been opened. */
 
+import { language } from "../../preferences";
 import { InSession, useSession } from "../../session/context";
 import type { Session } from "../../session/session";
-import { language } from "../../ui/preferences";
 import { Pending, useAnswer } from "../../ui/useAnswer";
 import { Compare } from "../compare/Compare";
 import { GradientCheck, isChecking } from "../stepper/GradientCheck";

@@ -1,8 +1,8 @@
 import type { Schemas } from "../../model/types";
+import { t } from "../../preferences";
 import { Findings, Note } from "../../ui/controls";
 import { Entry, wholeNumber } from "../../ui/Entry";
 import { FilePicker } from "../../ui/FilePicker";
-import { t } from "../../ui/preferences";
 import { attempt } from "../../ui/status";
 import { classMarks, getPaper, homework, markTable, saveMarks } from "./classMarks";
 

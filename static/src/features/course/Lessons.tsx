@@ -2,9 +2,9 @@ import { useEffect, useRef } from "preact/hooks";
 import { api } from "../../api/client";
 import { clamp } from "../../model/maths";
 import type { Lesson } from "../../model/types";
+import { language, t } from "../../preferences";
 import { IconButton } from "../../ui/controls";
 import { useKeys } from "../../ui/keys";
-import { language, t } from "../../ui/preferences";
 import { navigate, place } from "../../ui/route";
 import { complain } from "../../ui/status";
 import { Tex } from "../../ui/Tex";
@@ -20,7 +20,7 @@ const TOOLS = { shapes: ShapesTool, parity: ParityTool, tent: TentTool, collapse
 
 export function Lessons() {
   const [name] = place.value;
-  const course = useAnswer(() => api.lessons(language.value), [language.value]);
+  const course = useAnswer(() => api.lessons(), [language.value]);
   if (!name) return <Contents course={course} />;
   const names = course.answer?.map(({ id }) => id) ?? [];
   const following = names.includes(name) ? names[names.indexOf(name) + 1] : undefined;

@@ -1,11 +1,11 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { api } from "../../api/client";
-import type { Schemas } from "../../model/types";
+import type { ProblemName, Schemas } from "../../model/types";
+import { language, t } from "../../preferences";
 import { InSession, inView } from "../../session/context";
 import { createSession } from "../../session/session";
 import { Note } from "../../ui/controls";
 import { Icon } from "../../ui/Icon";
-import { language, t } from "../../ui/preferences";
 import { navigate, place, settleAt } from "../../ui/route";
 import { attempt, complain } from "../../ui/status";
 import { Tex } from "../../ui/Tex";
@@ -18,7 +18,7 @@ import { answersTo, check, progressIn, solutionAt, solutionIsOpen } from "./prog
 
 export function Practice() {
   const [kind = "forward", number] = place.value;
-  const kinds = useAnswer(() => api.problemKinds(language.value), [language.value]);
+  const kinds = useAnswer(() => api.problemKinds(), [language.value]);
   const seed = /^\d{1,15}$/.test(number) ? Number(number) : progressIn(kind).seed;
   // The address names the problem, so that work in another tab cannot swap it.
   useLayoutEffect(() => {
@@ -53,7 +53,7 @@ function ProblemPage({ kind, seed }: { kind: string; seed: number }) {
   const [session] = useState(createSession);
   const [checked, setChecked] = useState<Marks>({});
   const asked = useAnswer(async () => {
-    const problem = await api.problem(language.value, { kind, seed });
+    const problem = await api.problem({ kind: kind as ProblemName, seed });
     if (!session.stepper.work.peek()) await session.open(solutionAt(problem));
     return problem;
   }, [language.value]);

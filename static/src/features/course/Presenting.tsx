@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
+import { presenting, t } from "../../preferences";
 import { inView } from "../../session/context";
 import { Toggle } from "../../ui/controls";
-import { presenting, t } from "../../ui/preferences";
 
 const stop = () => (presenting.value = false);
 

@@ -1,4 +1,4 @@
-import { type Curve, pathOf, pointOn } from "../../model/layout";
+import { curveOf, pathOf, placeUnits, pointOn } from "../../model/layout";
 import { range } from "../../model/maths";
 import { isOfEdge, parse } from "../../model/quantity";
 import type { Schemas } from "../../model/types";
@@ -108,23 +108,21 @@ export function ProblemDiagram({ problem, marks }: { problem: Problem; marks: Ma
   );
   const height = Math.max(room?.height ?? 0, HEAD + LEAST_PITCH * (samples > 1 ? 2.3 : 2));
   const gap = Math.min(440, (width - UNIT_WIDTH - 8) / depth);
-  const x = (l: number) => width / 2 + (l - depth / 2) * gap;
-  const y = (l: number, k: number) =>
-    (HEAD + height) / 2 + (k - (sizes[l] - 1) / 2) * Math.min(280, (height - HEAD) / 2);
+  const first = { x: (width - depth * gap) / 2, y: (HEAD + height) / 2 };
+  const pitch = () => Math.min(280, (height - HEAD) / 2);
+  const places = placeUnits(sizes, first, gap, pitch, () => UNIT_WIDTH / 2);
+  const { x, y } = places;
   const edges = range(depth, 1).flatMap((l) =>
     range(sizes[l]).flatMap((k) => range(sizes[l - 1]).map((j) => ({ l, k, j }))),
   );
-  const curveOf = ({ l, k, j }: (typeof edges)[number]): Curve => ({
-    from: { x: x(l - 1) + UNIT_WIDTH / 2, y: y(l - 1, j) },
-    to: { x: x(l) - UNIT_WIDTH / 2, y: y(l, k) },
-  });
+  const wireOf = ({ l, k, j }: (typeof edges)[number]) => curveOf(places, l, k, j);
   const at = (left: number, top: number) => ({ left: `${left}px`, top: `${top}px` });
 
   return (
     <div class="problem-diagram" ref={frame}>
       <svg width={width} height={height} aria-hidden="true">
         {edges.map((edge, i) => (
-          <path key={i} d={pathOf(curveOf(edge))} />
+          <path key={i} d={pathOf(wireOf(edge))} />
         ))}
       </svg>
       {sizes.map((units, l) => [
@@ -147,7 +145,7 @@ export function ProblemDiagram({ problem, marks }: { problem: Problem; marks: Ma
         }),
       ])}
       {edges.map((edge, i) => {
-        const curve = curveOf(edge);
+        const curve = wireOf(edge);
         const isCrossing = sizes[edge.l] > 1 && sizes[edge.l - 1] > 1 && edge.k !== edge.j;
         const point = pointOn(curve, isCrossing ? (room && room.width < width ? 0.68 : 0.62) : 0.5);
         const own = items.filter(

@@ -1,12 +1,13 @@
 import { signal, useSignal } from "@preact/signals";
-import { api, Refusal } from "../../api/client";
-import { written } from "../../model/format";
+import { api } from "../../api/client";
+import { Refusal } from "../../api/transport";
+import { formatNumber } from "../../model/format";
 import { range } from "../../model/maths";
 import type { Schemas } from "../../model/types";
+import { language, t } from "../../preferences";
 import type { Session } from "../../session/session";
 import { Note } from "../../ui/controls";
 import { Entry, wholeNumber } from "../../ui/Entry";
-import { language, t } from "../../ui/preferences";
 import { Formulas, Tex } from "../../ui/Tex";
 import { Failure, useAnswer } from "../../ui/useAnswer";
 
@@ -27,7 +28,7 @@ function sizesIn(text: string): number[] {
 export function ShapesTool() {
   const calculated = useSignal({ sizes: [5, 6, 6, 8, 4], samples: 3 });
   const { sizes, samples } = calculated.value;
-  const asked = useAnswer(() => api.shapes(language.value, { sizes, samples }), [sizes, samples]);
+  const asked = useAnswer(() => api.shapes({ sizes, samples }), [sizes, samples]);
   const shapes = asked.failure ? null : asked.answer;
   const shape = (pair: number[]) => pair.join("×");
   return (
@@ -90,7 +91,7 @@ export function ShapesTool() {
 
 export function Collapse({ session }: { session: Session }) {
   const experiment = session.stepper.work.value?.experiment;
-  const asked = useAnswer(experiment ? () => api.collapse(language.value, experiment) : null, [
+  const asked = useAnswer(experiment ? () => api.collapse(experiment) : null, [
     experiment,
     language.value,
   ]);
@@ -105,8 +106,7 @@ export function Collapse({ session }: { session: Session }) {
 
 const foldings = signal(4);
 
-const useDepth = () =>
-  useAnswer(() => api.depth(language.value, { depth: foldings.value }), [foldings.value]);
+const useDepth = () => useAnswer(() => api.depth({ depth: foldings.value }), [foldings.value]);
 
 function DepthSlider({ label }: { label: string }) {
   return (
@@ -194,7 +194,7 @@ export function ParityTool() {
 const MOST_GATES_DRAWN = 128;
 
 const gateCount = ({ two_level_gates: count }: Schemas["Depth"]) =>
-  count < 1e15 ? count.toLocaleString("en") : written(count);
+  count < 1e15 ? count.toLocaleString("en") : formatNumber(count);
 
 /** From the last gate at the top, down. A tree's lowest row is its bits. */
 function Gates({

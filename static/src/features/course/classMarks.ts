@@ -1,8 +1,9 @@
 import { signal } from "@preact/signals";
-import { api, send } from "../../api/client";
+import type { MarkingQuery, Paper } from "../../api/client";
+import { api } from "../../api/client";
 import type { Schemas } from "../../model/types";
-import { language, shared } from "../../ui/preferences";
-import { download, fetchFile } from "../exchange/saving";
+import { shared } from "../../preferences";
+import { download, save } from "../../ui/download";
 export const homework = shared("homework", {
   seed: 1,
   sheets: 30,
@@ -12,21 +13,21 @@ export const homework = shared("homework", {
 export const classMarks = signal<{
   marks: Schemas["ClassMarks"];
   table: Blob;
-  query: URLSearchParams;
+  query: MarkingQuery;
 } | null>(null);
 
-export const getPaper = (paper: string) => fetchFile(`homework/${paper}`, homework.value);
+export const getPaper = (paper: Paper) =>
+  api.paper(paper, homework.value as Schemas["PrintRequest"]).then(save);
 
 export async function markTable(file: File) {
   const { seed, kinds } = homework.value;
-  const query = new URLSearchParams([["seed", `${seed}`], ...kinds.map((kind) => ["kinds", kind])]);
+  const query = { seed, kinds };
   const table = new Blob([await file.arrayBuffer()]);
   classMarks.value = null; // so that the last table's marks cannot pass for this one's
-  classMarks.value = { marks: await api.markClass(language.value, table, query), table, query };
+  classMarks.value = { marks: await api.markClass(table, query), table, query };
 }
 
 export async function saveMarks() {
-  const { table, query } = classMarks.value ?? {};
-  const response = await send(`homework/mark?${query}&form=csv`, language.value, table);
-  download("marks.csv", await response.blob());
+  const marked = classMarks.value;
+  if (marked) download("marks.csv", await api.marksFile(marked.table, marked.query));
 }

@@ -3,8 +3,8 @@ import { batch, signal } from "@preact/signals";
 import { nearestStep } from "../../model/moment";
 import { stepOf } from "../../model/run";
 import type { LessonScene } from "../../model/types";
+import { shared } from "../../preferences";
 import { createSession } from "../../session/session";
-import { shared } from "../../ui/preferences";
 
 const LONG_RUN = 100; // epochs: a longer run is watched at a higher speed
 

@@ -3,8 +3,8 @@
 import { signal } from "@preact/signals";
 import { api } from "../../api/client";
 import { parse } from "../../model/quantity";
-import type { Experiment, Opened, Schemas } from "../../model/types";
-import { language, recalled, shared } from "../../ui/preferences";
+import type { Experiment, Opened, ProblemName, Schemas } from "../../model/types";
+import { recalled, shared } from "../../preferences";
 
 type Answers = Record<string, string>;
 
@@ -49,7 +49,7 @@ export type Marks = Record<string, Schemas["Mark"] & { text: string }>;
 
 export async function check(problem: Schemas["Problem"]): Promise<Marks> {
   const [{ kind, seed }, answers] = [problem, answersTo(problem)];
-  const { marks, score, total } = await api.mark(language.value, { kind, seed, answers });
+  const { marks, score, total } = await api.mark({ kind: kind as ProblemName, seed, answers });
   if (score === total) note(problem, ({ solved }) => ({ solved: [...new Set([...solved, seed])] }));
   return Object.fromEntries(
     marks.map((mark) => [mark.label, { ...mark, text: answers[mark.label] ?? "" }]),

@@ -1,17 +1,19 @@
 /** The teacher's own lesson, and the lessons that were received. All tabs share them. */
 
-import { api, Refusal } from "../../api/client";
+import { api } from "../../api/client";
 import { keepTablesIn } from "../../api/tables";
+import { Refusal } from "../../api/transport";
 import { isEqual } from "../../model/equality";
 import { reverted } from "../../model/merging";
 import type { Lesson, LessonScene, Opened } from "../../model/types";
+import { t } from "../../preferences";
+import { fileText, forALink, VERSION } from "../../session/files";
 import { own } from "../../session/own";
 import type { Session } from "../../session/session";
 import { newId } from "../../session/store";
-import { language, t } from "../../ui/preferences";
+import { downloadJson } from "../../ui/download";
 import { navigate } from "../../ui/route";
 import { tell, warn } from "../../ui/status";
-import { downloadJson, fileText, forALink, VERSION } from "../exchange/saving";
 
 const FORMAT = "backprop-explorer-lesson";
 
@@ -83,13 +85,13 @@ export const saveDraft = async () =>
 
 /** The lesson at `#lessons/<name>`: the course's, the teacher's own or a received one. */
 export async function lessonNamed(name: string): Promise<Lesson> {
-  if (!isOnTheShelf(name)) return api.lesson(language.value, name);
+  if (!isOnTheShelf(name)) return api.lesson(name);
   const file =
     name === "mine"
       ? { format: FORMAT, version: VERSION, ...(await draft()) }
       : (await stored()).received.find(({ id }) => id === name)?.file;
   if (!file?.scenes.length) throw new Refusal(t("ui.lesson.elsewhere"), "unknown_lesson");
-  return api.openLesson(language.value, file);
+  return api.openLesson(file);
 }
 
 /** From a file or a link. It is checked before it is kept. */
@@ -100,7 +102,7 @@ export async function receiveLesson(text: string) {
   } catch {
     throw new Refusal(t("ui.lesson.damaged"), "not_json");
   }
-  const { notes } = await api.openLesson(language.value, file);
+  const { notes } = await api.openLesson(file);
   await keepTablesIn(text);
   const known = (await stored()).received.find((lesson) => isEqual(lesson.file, file));
   const id = known?.id ?? `received-${newId()}`;

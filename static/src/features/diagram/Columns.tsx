@@ -2,8 +2,8 @@ import { cellPath, heatPaths } from "../../model/heat";
 import { FOOT, textWidth } from "../../model/layout";
 import { range } from "../../model/maths";
 import type { Scene } from "../../model/scene";
+import { t } from "../../preferences";
 import { layerTitle } from "../../ui/names";
-import { t } from "../../ui/preferences";
 
 const MAP = FOOT - 28;
 

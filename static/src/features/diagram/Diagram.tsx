@@ -4,9 +4,9 @@ import { clamp } from "../../model/maths";
 import type { Moment } from "../../model/moment";
 import { edgeLabels, type Scene, sceneOf } from "../../model/scene";
 import { NAME_FONT } from "../../model/scene/names";
+import { presenting, t } from "../../preferences";
 import { usePlayer } from "../../session/context";
 import { pointed } from "../../ui/pointing";
-import { presenting, t } from "../../ui/preferences";
 import { useSize } from "../../ui/useSize";
 import { Columns } from "./Columns";
 import { Edges, Traffic } from "./Edges";
@@ -73,7 +73,7 @@ export function Picture({
       aria-label={t("ui.view.diagram")}
     >
       <Edges scene={scene} onPaths={onPaths} />
-      {!onPaths && !scene.isVeiled && <Traffic scene={scene} />}
+      {!onPaths && !scene.answerHidden && <Traffic scene={scene} />}
       <Columns scene={scene} onWindow={onWindow} />
       <Units scene={scene} />
       <Names scene={scene} />
@@ -105,7 +105,7 @@ function EdgeLabels({ scene }: { scene: Scene }) {
   return (
     <g>
       {pills.map((pill) => (
-        <PillMark key={pill.id} pill={pill} depth={scene.depth} />
+        <PillMark key={pill.id} pill={pill} trace={scene.trace} />
       ))}
     </g>
   );

@@ -1,5 +1,6 @@
 import { type Curve, pathOf, pointOn } from "../../model/layout";
 import { mix } from "../../model/maths";
+import { makes } from "../../model/moment";
 import type { Scene } from "../../model/scene";
 import type { Edge } from "../../model/scene/edges";
 import { usePlayer } from "../../session/context";
@@ -65,7 +66,7 @@ export function Traffic({ scene: { edges, step, depth, layout } }: { scene: Scen
         </>
       );
     }
-    if (step.kind === "update" && edge.active) {
+    if (makes(step, "new_weights") && edge.active) {
       return (
         <path
           class={`wire ${edge.tone}`}
@@ -75,7 +76,7 @@ export function Traffic({ scene: { edges, step, depth, layout } }: { scene: Scen
       );
     }
     return (
-      step.kind === "result" && (
+      makes(step, "new_a") && (
         <Packet curve={curve} t={t * depth - edge.l + 1} tone="zero" radius={dot} />
       )
     );
@@ -83,7 +84,7 @@ export function Traffic({ scene: { edges, step, depth, layout } }: { scene: Scen
   return (
     <g class="traffic">
       {edges.map(
-        (edge) => (edge.active || step.kind === "result") && <g key={edge.id}>{moving(edge)}</g>,
+        (edge) => (edge.active || makes(step, "new_a")) && <g key={edge.id}>{moving(edge)}</g>,
       )}
     </g>
   );

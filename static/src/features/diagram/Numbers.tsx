@@ -1,6 +1,7 @@
 import { type Box, pointOn } from "../../model/layout";
 import { mix } from "../../model/maths";
 import type { Pill, Text } from "../../model/scene/marks";
+import type { Trace } from "../../model/types";
 import { usePlayer } from "../../session/context";
 import { quantityName } from "../../ui/names";
 
@@ -8,12 +9,12 @@ import { quantityName } from "../../ui/names";
 export function Numeral({
   mark,
   box,
-  depth,
+  trace,
   look = "",
 }: {
   mark: Text;
   box: Box;
-  depth: number;
+  trace: Trace;
   look?: string;
 }) {
   const { appeared } = usePlayer();
@@ -27,7 +28,7 @@ export function Numeral({
       data-q={mark.id}
       role="button"
       tabindex={0}
-      aria-label={`${quantityName(mark.id, depth)}: ${mark.prefix.replace("~", "")} ${mark.text}`}
+      aria-label={`${quantityName(trace, mark.id)}: ${mark.prefix.replace("~", "")} ${mark.text}`}
     >
       <rect
         x={-box.width / 2}
@@ -53,9 +54,9 @@ export function Numeral({
   );
 }
 
-export function PillMark({ pill, depth }: { pill: Pill; depth: number }) {
+export function PillMark({ pill, trace }: { pill: Pill; trace: Trace }) {
   const [{ journey }, { travelled }] = [pill, usePlayer()];
   const place = journey && pointOn(journey.curve, mix(journey.from, journey.to, travelled.value));
   const look = `pill ${pill.active ? "active" : "idle"} ${pill.fresh ? "fresh" : ""} ${journey ? "travelling" : ""}`;
-  return <Numeral mark={pill} box={{ ...pill, ...place }} depth={depth} look={look} />;
+  return <Numeral mark={pill} box={{ ...pill, ...place }} trace={trace} look={look} />;
 }

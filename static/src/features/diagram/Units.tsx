@@ -1,8 +1,9 @@
+import { makes } from "../../model/moment";
 import type { Scene } from "../../model/scene";
 import { usePlayer } from "../../session/context";
 import { Numeral, PillMark } from "./Numbers";
 
-export function Units({ scene: { units, layout, depth, step } }: { scene: Scene }) {
+export function Units({ scene: { units, layout, trace, step } }: { scene: Scene }) {
   const { appeared } = usePlayer();
   return (
     <g>
@@ -10,7 +11,7 @@ export function Units({ scene: { units, layout, depth, step } }: { scene: Scene 
         const { x, y, width, height, lines } = unit;
         const shape = { x: x - width / 2, y: y - height / 2, width, height, rx: layout.corner };
         const leading = Math.min(1.3 * layout.font, (height - 4) / Math.max(1, lines.length));
-        const isFiring = unit.role === "subject" && step.kind === "activate";
+        const isFiring = unit.role === "subject" && makes(step, "a");
         return (
           <g
             key={`${unit.l}:${unit.k}`}
@@ -27,7 +28,7 @@ export function Units({ scene: { units, layout, depth, step } }: { scene: Scene 
               <Numeral
                 key={line.id}
                 mark={line}
-                depth={depth}
+                trace={trace}
                 box={{
                   x,
                   y: y + (i - (lines.length - 1) / 2) * leading,
@@ -37,12 +38,12 @@ export function Units({ scene: { units, layout, depth, step } }: { scene: Scene 
               />
             ))}
             {unit.pills.map((pill) => (
-              <PillMark key={pill.id} pill={pill} depth={depth} />
+              <PillMark key={pill.id} pill={pill} trace={trace} />
             ))}
             {unit.target && (
               <Numeral
                 mark={unit.target}
-                depth={depth}
+                trace={trace}
                 look={step.phase === "loss" ? "pill active" : ""}
                 box={{
                   x: layout.targetX,

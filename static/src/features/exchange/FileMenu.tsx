@@ -1,11 +1,12 @@
+import type { ExportForm } from "../../api/client";
 import type { Key } from "../../model/messages";
 import type { Run } from "../../model/run";
 import type { Opened, Trained } from "../../model/types";
+import { t } from "../../preferences";
 import { inView } from "../../session/context";
 import type { Session } from "../../session/session";
 import { Menu } from "../../ui/controls";
 import { FilePicker } from "../../ui/FilePicker";
-import { t } from "../../ui/preferences";
 import { attempt, complain } from "../../ui/status";
 import { collectScene } from "../course/shelf";
 import { openFile } from "./opening";
@@ -52,7 +53,7 @@ function Exports({ session }: { session: Session }) {
     return null;
   const opened = () => session.snapshot() as Opened;
   const ofRun = () => [training.run.peek() as Run, training.trained.peek() as Trained] as const;
-  const script = (library: string) => () =>
+  const script = (library: ExportForm) => () =>
     isTraining ? exportTraining(...ofRun(), library) : exportPass(opened(), library);
   return (
     <>

@@ -3,17 +3,18 @@ import { encode } from "uqr";
 import { cellPath } from "../../model/heat";
 import { isLoopback } from "../../model/link";
 import type { Key } from "../../model/messages";
+import { t } from "../../preferences";
 import { inView } from "../../session/context";
+import { sharing } from "../../session/files";
+import { dataIn } from "../../session/stored";
 import { Note, Toggle } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
-import { t } from "../../ui/preferences";
 import { HIDEABLE, page, place } from "../../ui/route";
 import { attempt } from "../../ui/status";
 import { Failure, useAnswer } from "../../ui/useAnswer";
 import { solutionIsOpen } from "../course/progress";
 import { draftLinkText, isOnTheShelf, saveDraft } from "../course/shelf";
-import { fitting, linkText, saveFile, sharing } from "./saving";
-import { dataIn } from "./stored";
+import { fitting, linkText, saveFile } from "./saving";
 
 const QR_CAPACITY = 2953;
 

@@ -1,13 +1,13 @@
 /** A table as it was read, with a way to overrule each decision. */
 
 import { useState } from "preact/hooks";
-import { Refusal } from "../../api/client";
+import { Refusal } from "../../api/transport";
 import { range } from "../../model/maths";
 import type { Key } from "../../model/messages";
 import type { Schemas, TableData } from "../../model/types";
+import { t } from "../../preferences";
 import { Findings, Select } from "../../ui/controls";
 import { Entry, wholeNumber } from "../../ui/Entry";
-import { t } from "../../ui/preferences";
 
 const [COLUMNS_AT_A_TIME, MOST_REMARKS, MOST_LINES] = [30, 40, 1000];
 const KINDS = ["number", "category", "skip"] as const;

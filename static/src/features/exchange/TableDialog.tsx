@@ -2,14 +2,14 @@ import { useState } from "preact/hooks";
 import { api } from "../../api/client";
 import { keepTable } from "../../api/tables";
 import { isEqual } from "../../model/equality";
+import { t } from "../../preferences";
 import { own } from "../../session/own";
+import { asRead } from "../../session/stored";
 import { Dialog } from "../../ui/Dialog";
 import { FilePicker } from "../../ui/FilePicker";
-import { language, t } from "../../ui/preferences";
 import { describe, waitFor } from "../../ui/status";
 import { Failure, useAnswer } from "../../ui/useAnswer";
 import { openFile, upload } from "./opening";
-import { asRead } from "./stored";
 import type { Corrections } from "./TableChoices";
 import { ReadingControls, TablePreview, TableReport } from "./TableChoices";
 
@@ -41,13 +41,9 @@ async function previewOf(file: Blob, wanted: Corrections, isNew: boolean) {
       seed,
       test_fraction,
     };
-    const pairs = [
-      ...Object.entries(options).flatMap(([name, values]) =>
-        [values ?? []].flat().map((value) => [name, `${value}`]),
-      ),
-      ...Object.entries(kinds).map(([column, kind]) => [kind, column]),
-    ];
-    return api.preview(language.value, file, new URLSearchParams(pairs));
+    const columnsOf = (kind: string) => Object.keys(kinds).filter((name) => kinds[name] === kind);
+    const [number, category, skip] = ["number", "category", "skip"].map(columnsOf);
+    return api.preview(file, { ...options, number, category, skip });
   };
   if (!isNew) return ask();
   const answer = await ask(USUAL_TEST_FRACTION);

@@ -2,12 +2,13 @@
 
 import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
-import { api, Refusal, Unreachable } from "../../api/client";
+import { api } from "../../api/client";
 import { keepTablesIn, tableOf } from "../../api/tables";
+import { Refusal, Unreachable } from "../../api/transport";
 import { fileIn, LINK_PREFIX } from "../../model/link";
 import type { TableData } from "../../model/types";
+import { t } from "../../preferences";
 import { own } from "../../session/own";
-import { language, t } from "../../ui/preferences";
 import { place, settleAt } from "../../ui/route";
 import { attempt, complain, warn } from "../../ui/status";
 import type { Asked } from "../../ui/useAnswer";
@@ -16,6 +17,10 @@ import { receiveLesson } from "../course/shelf";
 
 /** The table being chosen, and how it was read last time, if it is in use. */
 export const upload = signal<{ file?: Blob; known?: TableData; inUse?: TableData } | null>(null);
+
+export function chooseNewTable() {
+  upload.value = {};
+}
 
 /** From the file that it came from where this browser has that, so that left-out columns show. */
 export async function chooseTable(inUse: TableData) {
@@ -28,7 +33,7 @@ export async function chooseTable(inUse: TableData) {
 async function openExperiment(file: Blob) {
   const text = await file.text();
   if (/"format":\s*"backprop-explorer-lesson"/.test(text)) return receiveLesson(text);
-  const opened = await api.open(language.value, file);
+  const opened = await api.open(file);
   await keepTablesIn(text);
   await own.open(opened);
   opened.notes.forEach(warn);

@@ -5,8 +5,8 @@ import { base64Of } from "../../api/tables";
 import { sceneOf } from "../../model/scene";
 import { PlayerContext } from "../../session/context";
 import type { Player } from "../../session/player";
+import { download } from "../../ui/download";
 import { Picture } from "../diagram/Diagram";
-import { download } from "./saving";
 
 const ROOM = { width: 1100, height: 620 };
 const PNG_SCALE = 2;

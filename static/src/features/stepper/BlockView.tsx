@@ -2,8 +2,8 @@ import { useEffect, useLayoutEffect } from "preact/hooks";
 import { clamp, range } from "../../model/maths";
 import type { Moment } from "../../model/moment";
 import type { Operand, Step } from "../../model/types";
+import { t } from "../../preferences";
 import { usePlayer } from "../../session/context";
-import { t } from "../../ui/preferences";
 import { Tex } from "../../ui/Tex";
 import { useSize } from "../../ui/useSize";
 

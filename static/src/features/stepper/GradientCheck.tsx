@@ -1,13 +1,13 @@
 import { signal } from "@preact/signals";
 import { api } from "../../api/client";
-import { written } from "../../model/format";
+import { formatNumber } from "../../model/format";
 import type { Moment } from "../../model/moment";
 import type { Experiment } from "../../model/types";
+import { t } from "../../preferences";
 import { usePlayer } from "../../session/context";
 import { Note } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { quantityName } from "../../ui/names";
-import { language, t } from "../../ui/preferences";
 import { useAnswer } from "../../ui/useAnswer";
 
 const MOST_ROWS = 250;
@@ -15,8 +15,8 @@ const MOST_ROWS = 250;
 export const isChecking = signal(false);
 
 export function GradientCheck({ experiment, moment }: { experiment: Experiment; moment: Moment }) {
-  const [{ depth, trace }, { inspect }] = [moment, usePlayer()];
-  const asked = useAnswer(() => api.check(language.value, experiment), [experiment]);
+  const [{ trace }, { inspect }] = [moment, usePlayer()];
+  const asked = useAnswer(() => api.check(experiment), [experiment]);
   const report = asked.isStale ? null : asked.answer;
   const close = () => (isChecking.value = false);
   const checks =
@@ -58,11 +58,11 @@ export function GradientCheck({ experiment, moment }: { experiment: Experiment; 
                       inspect([quantity]);
                     }}
                   >
-                    {quantityName(quantity.replace("dw", "weights").replace("db", "biases"), depth)}
+                    {quantityName(trace, quantity.replace("dw", "weights").replace("db", "biases"))}
                   </button>
                 </th>
-                <td>{written(value, trace.digits, 6)}</td>
-                <td>{written(finite_difference, trace.digits, 6)}</td>
+                <td>{formatNumber(value, trace.digits, 6)}</td>
+                <td>{formatNumber(finite_difference, trace.digits, 6)}</td>
                 <td>{t(`verdict.${verdict}`)}</td>
               </tr>
             ))}

@@ -1,13 +1,13 @@
-import { signed, toneOf, written } from "../../model/format";
+import { formatNumber, formatSigned, toneOf } from "../../model/format";
 import { scaleOf } from "../../model/maths";
 import type { Moment } from "../../model/moment";
 import { isEditable, isOfBias, parse } from "../../model/quantity";
 import type { Explanation, Schemas } from "../../model/types";
+import { t } from "../../preferences";
 import { usePlayer, useSession } from "../../session/context";
 import { ActivationPlot, LossPlot } from "../../ui/CurvePlot";
 import { IconButton, Note } from "../../ui/controls";
 import { capitalised, unitName } from "../../ui/names";
-import { t } from "../../ui/preferences";
 import { Formulas, Tex } from "../../ui/Tex";
 import { isChecking } from "./GradientCheck";
 import { InTableUnits } from "./TableRow";
@@ -18,7 +18,7 @@ const MOST_PARTS = 16;
 const precise =
   ({ trace }: Moment) =>
   (value: number) =>
-    written(value, trace.digits, 6);
+    formatNumber(value, trace.digits, 6);
 
 export function Inspector({ explained, moment }: { explained: Explanation; moment: Moment }) {
   const { quantity, value, chain, check } = explained;
@@ -41,7 +41,7 @@ export function Inspector({ explained, moment }: { explained: Explanation; momen
         <div class="headline">
           <Tex source={`${explained.symbol} =`} />
           {isEditable(quantity, moment.depth) && !isSetting ? (
-            <ValueEntry key={quantity} id={quantity} value={value} depth={moment.depth} />
+            <ValueEntry key={quantity} id={quantity} value={value} trace={moment.trace} />
           ) : (
             <b>{precisely(value)}</b>
           )}
@@ -57,7 +57,7 @@ export function Inspector({ explained, moment }: { explained: Explanation; momen
           {explained.terms.map((term) => (
             <li key={term.quantity}>
               <button type="button" data-q={term.quantity} title={term.name}>
-                <Tex source={term.symbol} /> {written(term.value, moment.trace.digits)}
+                <Tex source={term.symbol} /> {formatNumber(term.value, moment.trace.digits)}
               </button>
             </li>
           ))}
@@ -77,7 +77,7 @@ function Chain({ chain, moment }: { chain: Schemas["Chain"]; moment: Moment }) {
   const [{ trace, depth }, { look }, precisely] = [moment, useSession().stepper, precise(moment)];
   const { l } = parse(chain.quantity);
   const route = (units: number[]) =>
-    units.map((k, i) => (depth - l > 1 ? k + 1 : unitName(l + i, k, depth))).join(" → ");
+    units.map((k, i) => (depth - l > 1 ? k + 1 : unitName(trace, l + i, k))).join(" → ");
   const first = Math.max(0, Math.min(trace.sample - MOST_PARTS / 2, trace.samples - MOST_PARTS));
   return (
     <>
@@ -129,7 +129,7 @@ function Chain({ chain, moment }: { chain: Schemas["Chain"]; moment: Moment }) {
             >
               <span>{t("ui.sample_number", { sample: first + i + 1 })}</span>
               <i class={`bar ${toneOf(part)}`} style={{ "--size": part / scaleOf(chain.parts) }} />
-              <b>{signed(part, trace.digits + 1)}</b>
+              <b>{formatSigned(part, trace.digits + 1)}</b>
             </button>
           ))}
           <p class="total">
@@ -152,7 +152,7 @@ function Check({ check, moment }: { check: Schemas["Checked"]; moment: Moment })
         <b>{precisely(check.value)}</b>
       </p>
       <p>
-        <span>{t("ui.check.nudged", { h: written(check.h) })}</span>
+        <span>{t("ui.check.nudged", { h: formatNumber(check.h) })}</span>
         <b>{precisely(check.finite_difference)}</b>
       </p>
       <Note icon={check.verdict === "agrees" ? "check" : "alert"}>{check.message}</Note>

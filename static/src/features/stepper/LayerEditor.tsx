@@ -4,11 +4,11 @@ import type { Moment } from "../../model/moment";
 import { idOf, numberAt } from "../../model/quantity";
 import { recipeOf } from "../../model/run";
 import type { Activation, Edit, Experiment, Schemas } from "../../model/types";
+import { t } from "../../preferences";
 import { choices } from "../../session/catalogue";
 import { useSession } from "../../session/context";
 import { IconButton, Select } from "../../ui/controls";
 import { Entry, wholeNumber } from "../../ui/Entry";
-import { t } from "../../ui/preferences";
 import { complain, describe } from "../../ui/status";
 import { ValueEntry } from "./ValueEntry";
 
@@ -101,7 +101,7 @@ export function LayerEditor({ moment, l }: { moment: Moment; l: number }) {
 type What = Schemas["Paste"]["what"];
 
 /** Data has a row for each sample here, as in the tables that it is pasted from. */
-function Grid({ moment: { trace, depth }, l, what }: { moment: Moment; l: number; what: What }) {
+function Grid({ moment: { trace }, l, what }: { moment: Moment; l: number; what: What }) {
   const [isPasting, setPasting] = useState(false);
   const isData = what === "inputs" || what === "targets";
   const { rows, columns, at } = gridOf(trace, {
@@ -144,7 +144,7 @@ function Grid({ moment: { trace, depth }, l, what }: { moment: Moment; l: number
           ...columns.map((column) => {
             const id = idOf(trace, at(row, column));
             return (
-              <ValueEntry key={id} id={id} value={numberAt(trace, at(row, column))} depth={depth} />
+              <ValueEntry key={id} id={id} value={numberAt(trace, at(row, column))} trace={trace} />
             );
           }),
         ])}

@@ -1,9 +1,10 @@
-import { written } from "../../model/format";
+import { formatNumber } from "../../model/format";
 import type { Moment } from "../../model/moment";
-import { t } from "../../ui/preferences";
+import { makes } from "../../model/moment";
+import { t } from "../../preferences";
 
 export function Legend({ moment: { step } }: { moment: Moment }) {
-  const isError = step.kind === "error" || ["split", "gather"].includes(step.kind);
+  const isError = makes(step, "error") || makes(step, "flows");
   return (
     <div class="legend">
       <span>
@@ -15,31 +16,27 @@ export function Legend({ moment: { step } }: { moment: Moment }) {
         {t(isError ? "ui.legend.down" : "ui.legend.negative")}
       </span>
       <span class="wide-only">
-        {t(
-          ["split", "gather", "delta"].includes(step.kind)
-            ? "ui.legend.ribbons"
-            : "ui.legend.wires",
-        )}
+        {t(step.carries === "flows" || makes(step, "dz") ? "ui.legend.ribbons" : "ui.legend.wires")}
       </span>
     </div>
   );
 }
 
-export function LossBadge({ moment: { trace, step, isVeiled } }: { moment: Moment }) {
+export function LossBadge({ moment: { trace, step, answerHidden } }: { moment: Moment }) {
   if (step.phase === "forward") return null;
-  const isAfter = step.kind === "result";
+  const isAfter = makes(step, "loss_after");
   const places = isAfter ? trace.update_digits : trace.digits;
   return (
-    <div class={`loss ${isAfter || step.kind === "loss" ? "fresh" : ""}`}>
+    <div class={`loss ${isAfter || makes(step, "loss") ? "fresh" : ""}`}>
       {t("ui.loss")}
       <button type="button" class="number" data-q="loss">
-        {isVeiled && step.kind === "loss" ? "?" : written(trace.loss, places)}
+        {answerHidden && makes(step, "loss") ? "?" : formatNumber(trace.loss, places)}
       </button>
       {isAfter && (
         <>
           →
           <button type="button" class="number" data-q="loss_after">
-            {isVeiled ? "?" : written(trace.loss_after, places)}
+            {answerHidden ? "?" : formatNumber(trace.loss_after, places)}
           </button>
         </>
       )}

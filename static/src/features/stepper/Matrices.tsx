@@ -1,7 +1,8 @@
 import { useComputed } from "@preact/signals";
-import { toneOf, written } from "../../model/format";
+import { formatNumber, toneOf } from "../../model/format";
 import { type Focus, focusOf, gridOf, isInPlay } from "../../model/matrix";
 import type { Moment } from "../../model/moment";
+import { makes } from "../../model/moment";
 import { idOf, numberAt, parse } from "../../model/quantity";
 import type { Equation, Operand } from "../../model/types";
 import { usePlayer } from "../../session/context";
@@ -43,7 +44,7 @@ export function Matrices({ moment, equation }: { moment: Moment; equation: Equat
 }
 
 function Matrix({
-  moment: { trace, age, depth, step, isVeiled },
+  moment: { trace, age, step, answerHidden },
   operand,
   focus,
 }: {
@@ -53,7 +54,7 @@ function Matrix({
 }) {
   const { rows, columns, at } = gridOf(trace, operand);
   const [height, width] = operand.shape;
-  const places = step.kind === "update" ? trace.update_digits : trace.digits;
+  const places = makes(step, "new_weights") ? trace.update_digits : trace.digits;
   const part = (shown: number[], all: number) =>
     shown.length < all ? `${shown[0] + 1}–${shown[0] + shown.length}` : ":";
   const isCut = rows.length < height || columns.length < width;
@@ -65,7 +66,7 @@ function Matrix({
             const quantity = at(row, column);
             const [id, value] = [idOf(trace, quantity), numberAt(trace, quantity)];
             const look = `number ${isInPlay(operand, row, column, focus) ? `in-play ${toneOf(value)}` : ""}`;
-            return age(quantity) < Number(isVeiled) ? (
+            return age(quantity) < Number(answerHidden) ? (
               <span key={id} class="number unknown">
                 ?
               </span>
@@ -75,9 +76,9 @@ function Matrix({
                 key={id}
                 class={look}
                 data-q={id}
-                title={quantityName(id, depth)}
+                title={quantityName(trace, id)}
               >
-                {written(value, places)}
+                {formatNumber(value, places)}
               </button>
             );
           }),

@@ -1,6 +1,6 @@
 import { clamp } from "../../model/maths";
 import type { Moment } from "../../model/moment";
-import { t } from "../../ui/preferences";
+import { t } from "../../preferences";
 import { Tex } from "../../ui/Tex";
 import { useSize } from "../../ui/useSize";
 import { cellsAcross, Matrices } from "./Matrices";

@@ -1,8 +1,8 @@
 import type { Signal } from "@preact/signals";
 import type { Trace } from "../../model/types";
+import { t } from "../../preferences";
 import { usePlayer } from "../../session/context";
 import { Segmented } from "../../ui/controls";
-import { t } from "../../ui/preferences";
 import { Diagram } from "../diagram/Diagram";
 import { BlockView } from "./BlockView";
 import { Legend, LossBadge } from "./Legend";

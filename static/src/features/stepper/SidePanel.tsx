@@ -1,12 +1,12 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Moment } from "../../model/moment";
 import type { Explanation } from "../../model/types";
+import { t } from "../../preferences";
 import { presets } from "../../session/catalogue";
 import { usePlayer } from "../../session/context";
 import type { Work } from "../../session/stepper";
 import { IconButton, Note } from "../../ui/controls";
 import { layerTitle } from "../../ui/names";
-import { t } from "../../ui/preferences";
 import type { Asked } from "../../ui/useAnswer";
 import { Failure } from "../../ui/useAnswer";
 import { Inspector } from "./Inspector";

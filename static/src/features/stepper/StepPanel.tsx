@@ -1,11 +1,11 @@
 import type { ComponentChildren } from "preact";
 import { listing } from "../../model/format";
-import { type Moment, touchesUnit } from "../../model/moment";
+import { type Moment, makes, touchesUnit } from "../../model/moment";
 import type { Trace } from "../../model/types";
+import { t } from "../../preferences";
 import { usePlayer } from "../../session/context";
 import { ActivationPlot } from "../../ui/CurvePlot";
 import { Findings, Note } from "../../ui/controls";
-import { t } from "../../ui/preferences";
 import { Formulas } from "../../ui/Tex";
 import { cellsAcross, Matrices } from "./Matrices";
 import { Answer, TableRow } from "./TableRow";
@@ -16,7 +16,7 @@ export function StepPanel({ moment, children }: { moment: Moment; children?: Com
   const [{ trace, step, index }, { view }] = [moment, usePlayer()];
   const findings = trace.findings.filter(
     (f) =>
-      step.kind === "split" &&
+      makes(step, "flows") &&
       f.layer === step.layer &&
       touchesUnit(step, f.unit) &&
       !(f.kind === "cancelling_row" && step.unit !== null),
@@ -40,7 +40,7 @@ export function StepPanel({ moment, children }: { moment: Moment; children?: Com
       <p class="hint">{step.notation}</p>
     </div>
   );
-  if (moment.isVeiled) {
+  if (moment.answerHidden) {
     return (
       <>
         <header>

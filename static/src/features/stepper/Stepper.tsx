@@ -2,11 +2,11 @@ import { useEffect } from "preact/hooks";
 import { api } from "../../api/client";
 import type { Moment } from "../../model/moment";
 import { isOfEdge, parse } from "../../model/quantity";
+import { language, t } from "../../preferences";
 import { useSession } from "../../session/context";
 import type { Lens, Work } from "../../session/stepper";
 import { Segmented, Select } from "../../ui/controls";
 import { quantityAt } from "../../ui/pointing";
-import { language, t } from "../../ui/preferences";
 import { useAnswer } from "../../ui/useAnswer";
 import { usePlayerKeys } from "./playerKeys";
 import { SidePanel } from "./SidePanel";
@@ -71,9 +71,7 @@ function useExplanation({ trace }: Moment, { experiment }: Work) {
   }, [quantity]);
 
   return useAnswer(
-    quantity
-      ? () => api.explain(language.value, { ...experiment, quantity, sample, digits, links: true })
-      : null,
+    quantity ? () => api.explain({ ...experiment, quantity, sample, digits, links: true }) : null,
     [experiment, quantity, sample, digits, language.value],
   );
 }

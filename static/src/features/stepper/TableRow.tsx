@@ -2,12 +2,13 @@
 
 import type { Encoding } from "../../model/encoding";
 import { cellOf, featuresOf, outputNames } from "../../model/encoding";
-import { listing, written } from "../../model/format";
+import { formatNumber, listing } from "../../model/format";
 import type { Moment } from "../../model/moment";
+import { makes } from "../../model/moment";
 import { parse } from "../../model/quantity";
 import type { Explanation, Trace } from "../../model/types";
+import { t } from "../../preferences";
 import { Note } from "../../ui/controls";
-import { t } from "../../ui/preferences";
 
 const MOST_COLUMNS = 30;
 
@@ -39,7 +40,7 @@ export function TableRow({ trace, encoding }: { trace: Trace; encoding: Encoding
             <td>{cellOf(feature, values)}</td>
             <td>
               {listing(
-                values.map((value) => written(value, trace.digits)),
+                values.map((value) => formatNumber(value, trace.digits)),
                 6,
               )}
             </td>
@@ -54,8 +55,8 @@ export function TableRow({ trace, encoding }: { trace: Trace; encoding: Encoding
 export function Answer({ moment: { trace, step, depth, age } }: { moment: Moment }) {
   const { target } = trace.encoding ?? {};
   const last = { what: "a", l: depth, k: trace.sizes[depth] - 1 };
-  if (!target || !(age(last) === 0 || step.phase === "loss" || step.kind === "result")) return null;
-  const outputs = trace.layers[depth][step.kind === "result" ? "new_a" : "a"];
+  if (!target || !(age(last) === 0 || step.phase === "loss" || makes(step, "new_a"))) return null;
+  const outputs = trace.layers[depth][makes(step, "new_a") ? "new_a" : "a"];
   const [predicted, truth] = [outputs, trace.targets].map((values) =>
     cellOf(target, columnOf(values, trace)),
   );
@@ -76,7 +77,7 @@ export function InTableUnits({
   if (feature.categories)
     return <Note>{(l ? outputNames(encoding) : trace.feature_names)[k]}</Note>;
   const [mean, spread, scaled] = [feature.mean ?? 0, feature.spread ?? 1, explained.value].map(
-    (value) => written(value, trace.digits, 4),
+    (value) => formatNumber(value, trace.digits, 4),
   );
   const value = cellOf(feature, [explained.value]);
   return <Note>{t("ui.row.unscaled", { name: feature.name, mean, spread, scaled, value })}</Note>;

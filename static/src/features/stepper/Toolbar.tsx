@@ -1,12 +1,12 @@
-import { written } from "../../model/format";
+import { formatNumber } from "../../model/format";
 import type { Experiment, Preset, Trace } from "../../model/types";
+import { t, theme, usualDigits } from "../../preferences";
 import { choices, presets } from "../../session/catalogue";
 import { useSession } from "../../session/context";
 import type { Work } from "../../session/stepper";
 import { UndoRedo } from "../../session/UndoRedo";
 import { IconButton, Menu, Segmented, Select, Toggle, wished } from "../../ui/controls";
 import { Entry, wholeNumber } from "../../ui/Entry";
-import { t, theme, usualDigits } from "../../ui/preferences";
 import { complain } from "../../ui/status";
 import { isChecking } from "./GradientCheck";
 
@@ -80,7 +80,7 @@ function LearningRate({ experiment }: { experiment: Experiment }) {
       <span>{t("ui.learning_rate")}</span>
       <Entry
         label={t("ui.learning_rate")}
-        text={written(experiment.learning_rate, 6)}
+        text={formatNumber(experiment.learning_rate, 6)}
         submit={(value) => edit({ action: "set", quantity: "learning_rate", value })}
       />
     </div>

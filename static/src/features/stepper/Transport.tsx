@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
 import type { Moment } from "../../model/moment";
+import { speed, t } from "../../preferences";
 import { usePlayer } from "../../session/context";
 import { Select } from "../../ui/controls";
 import { Icon } from "../../ui/Icon";
-import { speed, t } from "../../ui/preferences";
 
 const SPEEDS = [0.5, 1, 2, 4, 8].map((factor) => [factor, `${factor}×`] as const);
 
@@ -37,7 +37,7 @@ export function Transport({
           onClick={goesOn ? atEnd : next}
           disabled={isAtEnd.value && !atEnd}
         >
-          {t(goesOn ? "ui.next_iteration" : moment.isVeiled ? "ui.reveal" : "ui.next")}
+          {t(goesOn ? "ui.next_iteration" : moment.answerHidden ? "ui.reveal" : "ui.next")}
           {!goesOn && <Icon name="next" />}
         </button>
       </div>
@@ -55,7 +55,7 @@ export function Transport({
       <p class="unseen" aria-live="polite">
         {[
           moment.step.title,
-          ...(moment.isVeiled ? [] : [moment.step.sentence, moment.step.check?.message]),
+          ...(moment.answerHidden ? [] : [moment.step.sentence, moment.step.check?.message]),
         ].join("\n")}
       </p>
     </footer>

@@ -1,7 +1,8 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { written } from "../../model/format";
+import { formatNumber } from "../../model/format";
 import type { Moment } from "../../model/moment";
 import { isEditable, numberAt, parse } from "../../model/quantity";
+import type { Trace } from "../../model/types";
 import { usePlayer, useSession } from "../../session/context";
 import { Entry } from "../../ui/Entry";
 import { quantityName } from "../../ui/names";
@@ -17,12 +18,12 @@ const PASTED_AS = {
 export function ValueEntry({
   id,
   value,
-  depth,
+  trace,
   focused,
 }: {
   id: string;
   value: number;
-  depth: number;
+  trace: Trace;
   focused?: boolean;
 }) {
   const [{ what, l, k, column }, { edit }] = [parse(id), useSession().stepper];
@@ -30,9 +31,9 @@ export function ValueEntry({
   const matrix = PASTED_AS[what as keyof typeof PASTED_AS];
   return (
     <Entry
-      label={quantityName(id, depth)}
+      label={quantityName(trace, id)}
       quantity={id}
-      text={written(value, 6)}
+      text={formatNumber(value, 6)}
       focused={focused}
       submit={(text) => edit({ action: "set", quantity: id, value: text })}
       pasteMany={matrix && ((text) => edit({ action: "paste", what: matrix, layer: l, text, at }))}
@@ -71,7 +72,7 @@ export function InPlaceEntry({ moment: { trace, depth } }: { moment: Moment }) {
         key={id}
         id={id}
         value={numberAt(trace, parse(id))}
-        depth={depth}
+        trace={trace}
         focused={matchMedia("(hover: hover)").matches}
       />
     </div>

@@ -1,8 +1,8 @@
 import { useEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
-import { written } from "../../model/format";
+import { formatNumber } from "../../model/format";
 import { range } from "../../model/maths";
-import { theme } from "../../ui/preferences";
+import { theme } from "../../preferences";
 import { useSize } from "../../ui/useSize";
 
 export interface Line {
@@ -25,7 +25,7 @@ interface Props {
   format?(value: number): string;
 }
 
-const plain = (value: number) => written(value, 2);
+const plain = (value: number) => formatNumber(value, 2);
 
 export function Chart(props: Props) {
   const [frame, size] = useSize<HTMLDivElement>();

@@ -1,6 +1,6 @@
 import { scaleOf } from "../../model/maths";
 import type { Description } from "../../model/types";
-import { t } from "../../ui/preferences";
+import { t } from "../../preferences";
 
 export function Confusion({
   counts,

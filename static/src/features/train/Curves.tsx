@@ -1,10 +1,10 @@
 import type { ComponentChildren } from "preact";
-import { written } from "../../model/format";
+import { formatNumber } from "../../model/format";
 import type { Run } from "../../model/run";
 import { historyWith } from "../../model/run";
 import type { Score } from "../../model/types";
+import { remembered, t } from "../../preferences";
 import { Toggle } from "../../ui/controls";
-import { remembered, t } from "../../ui/preferences";
 import { Chart } from "./Chart";
 
 const RUNAWAY = 1e6; // a loss that only a logarithmic axis can show
@@ -39,7 +39,7 @@ export function Curves({ run, now }: { run: Run; now: Score }) {
             onChange={(on) => (isLogScale.value = on)}
           />
         }
-        keys={<Pair train={now.loss} test={now.test_loss} format={written} />}
+        keys={<Pair train={now.loss} test={now.test_loss} format={formatNumber} />}
       >
         <Chart {...shared} label={t("ui.loss")} lines={pair("loss")} log={isLog} />
       </Curve>

@@ -1,13 +1,13 @@
 import { useState } from "preact/hooks";
 import type { Data, Description, Schemas } from "../../model/types";
+import { t } from "../../preferences";
 import { sets } from "../../session/catalogue";
 import { useSession } from "../../session/context";
 import { lastTable } from "../../session/own";
 import { Select } from "../../ui/controls";
 import { Entry, wholeNumber } from "../../ui/Entry";
-import { t } from "../../ui/preferences";
 import { complain } from "../../ui/status";
-import { chooseTable, upload } from "../exchange/opening";
+import { chooseNewTable, chooseTable } from "../exchange/opening";
 import { asPercent } from "./Curves";
 
 export type Named = Required<Schemas["NamedData"]>;
@@ -60,7 +60,7 @@ export function DataControls({ data, description }: { data: Data; description: D
       <button
         type="button"
         class="whole"
-        onClick={() => ("table" in data ? chooseTable(data) : (upload.value = {}))}
+        onClick={() => ("table" in data ? chooseTable(data) : chooseNewTable())}
       >
         {t("table" in data ? "ui.table.change" : "ui.table.own")}
       </button>

@@ -1,13 +1,13 @@
 import { useMemo, useState } from "preact/hooks";
 import { api } from "../../api/client";
 import { cellOf } from "../../model/encoding";
-import { written } from "../../model/format";
+import { formatNumber } from "../../model/format";
 import { heatPaths } from "../../model/heat";
 import type { Point } from "../../model/layout";
 import { range } from "../../model/maths";
 import type { Description, Trained } from "../../model/types";
+import { t } from "../../preferences";
 import { useSession } from "../../session/context";
-import { language, t } from "../../ui/preferences";
 import { complain } from "../../ui/status";
 import { asPercent } from "./Curves";
 import { Pixels } from "./Pixels";
@@ -77,10 +77,10 @@ export function Digits({
     [strokes, image_side],
   );
   const { network } = trained;
-  const asked = useLatest(
-    drawn && (() => api.predict(language.value, { network, inputs: [drawn] })),
-    [drawn, network],
-  );
+  const asked = useLatest(drawn && (() => api.predict({ network, inputs: [drawn] })), [
+    drawn,
+    network,
+  ]);
   const guesses = (!asked.failure && asked.answer?.outputs[0]) || [];
 
   function draw({ type, buttons, currentTarget, clientX, clientY, pointerId }: PointerEvent) {
@@ -155,7 +155,9 @@ export function Examples({
     const isBits = inputs.length <= 12 && inputs.every((input) => input === 0 || input === 1);
     const named = target_names[task === "classes" ? targets.indexOf(1) : targets[0]];
     const target =
-      task === "regression" ? written(targets[0], 2) : (named ?? targets.slice(0, 4).join(" "));
+      task === "regression"
+        ? formatNumber(targets[0], 2)
+        : (named ?? targets.slice(0, 4).join(" "));
     return `${isBits ? inputs.join("") : `#${i + 1}`} → ${target}`;
   }
   return (

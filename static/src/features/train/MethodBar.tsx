@@ -1,12 +1,12 @@
 import type { ComponentChildren } from "preact";
-import { written } from "../../model/format";
+import { formatNumber } from "../../model/format";
 import type { Settings } from "../../model/run";
 import type { Experiment, Rule } from "../../model/types";
+import { t } from "../../preferences";
 import { choices } from "../../session/catalogue";
 import { useSession } from "../../session/context";
 import { UndoRedo } from "../../session/UndoRedo";
 import { Select } from "../../ui/controls";
-import { t } from "../../ui/preferences";
 
 const STRENGTHS = [0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1];
 
@@ -22,7 +22,9 @@ export const offered = (): { [Name in keyof Settings]: Settings[Name][] } => ({
 
 export function valueName(setting: string, value: string | number | null): string {
   if (value === null) return t("ui.train.all_samples");
-  return typeof value === "number" ? written(value, 6) : t(`${setting as "rule"}.${value as Rule}`);
+  return typeof value === "number"
+    ? formatNumber(value, 6)
+    : t(`${setting as "rule"}.${value as Rule}`);
 }
 
 export function MethodBar({ setup, children }: { setup: Experiment; children: ComponentChildren }) {

@@ -1,14 +1,14 @@
 import { signal } from "@preact/signals";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { outputNames, shortened } from "../../model/encoding";
-import { written } from "../../model/format";
+import { formatNumber } from "../../model/format";
 import type { Size } from "../../model/layout";
-import { textWidth } from "../../model/layout";
+import { curveOf, placeUnits, textWidth } from "../../model/layout";
 import { clamp, range, scaleOf } from "../../model/maths";
 import type { Description, Trained } from "../../model/types";
+import { t, usualDigits } from "../../preferences";
 import { WINDOW } from "../../session/stepper";
 import { capitalised, unitName } from "../../ui/names";
-import { t, usualDigits } from "../../ui/preferences";
 import { useSize } from "../../ui/useSize";
 import { Pixels } from "./Pixels";
 import { UnitCounter } from "./ShapeControls";
@@ -34,13 +34,13 @@ function tilesFor(sizes: number[], room: Size, { image_side }: Description, name
   const height = room.height - HEAD - FOOT;
   const gap = (width - left - right) / (sizes.length - 1);
   const pitch = (l: number) => Math.min(76, height / rows[l]);
+  const side = (l: number) => clamp(Math.min(pitch(l) - 4, 0.5 * gap), 8, 56);
   return {
+    ...placeUnits(rows, { x: left, y: HEAD + height / 2 }, gap, pitch, (l) => side(l) / 2),
     width,
     rows,
     short: names.map((side) => shortened(side, most / NAME_FONT)),
-    side: (l: number) => clamp(Math.min(pitch(l) - 4, 0.5 * gap), 8, 56),
-    x: (l: number) => left + l * gap,
-    y: (l: number, k: number) => HEAD + height / 2 + (k - (rows[l] - 1) / 2) * pitch(l),
+    side,
   };
 }
 
@@ -73,10 +73,6 @@ export function NetworkMap({
     context.reset();
     context.scale(devicePixelRatio, devicePixelRatio);
     for (const [before, weights] of layers.entries()) {
-      const [from, to] = [
-        tiles.x(before) + tiles.side(before) / 2,
-        tiles.x(before + 1) - tiles.side(before + 1) / 2,
-      ];
       for (const [k, row] of weights.entries()) {
         for (const [j, weight] of row.entries()) {
           if (j >= tiles.rows[before]) break;
@@ -86,8 +82,9 @@ export function NetworkMap({
           context.globalAlpha = 0.18 + 0.8 * size;
           context.lineWidth = 0.5 + (row.length * weights.length > 30 ? 2.5 : 5) * size;
           context.beginPath();
-          context.moveTo(from, tiles.y(before, j));
-          context.lineTo(to, tiles.y(before + 1, k));
+          const { from, to } = curveOf(tiles, before + 1, k, j);
+          context.moveTo(from.x, from.y);
+          context.lineTo(to.x, to.y);
           context.stroke();
         }
       }
@@ -138,7 +135,7 @@ export function NetworkMap({
                     tabIndex={0}
                     class={`tile ${fault ? "flagged" : ""}`}
                     style={{ top: `${tiles.y(l, k)}px`, width: `${side}px` }}
-                    aria-label={`${name ?? unitName(l, k, depth)} ${fault ? t(`ui.fault.${fault}`) : ""}`}
+                    aria-label={`${name ?? unitName(trained, l, k)} ${fault ? t(`ui.fault.${fault}`) : ""}`}
                     onPointerEnter={choose({ l, k })}
                     onPointerLeave={choose(null)}
                     onFocus={choose({ l, k })}
@@ -170,7 +167,8 @@ export function NetworkMap({
 export const FAULT_MARKS = { dead: "×", saturated: "!", identical: "=", vanishing: "↓" };
 
 /** The numbers of the unit that is pointed at, or else what the maps show. */
-export function Readout({ trained: { network, pictures } }: { trained: Trained }) {
+export function Readout({ trained }: { trained: Trained }) {
+  const { network, pictures } = trained;
   const { l, k } = chosenUnit.value ?? { l: 0, k: 0 };
   const layer = network.layers[l - 1];
   if (!layer?.weights[k])
@@ -179,11 +177,11 @@ export function Readout({ trained: { network, pictures } }: { trained: Trained }
     );
   const weights = layer.weights[k]
     .slice(0, WINDOW)
-    .map((weight) => written(weight, usualDigits.value));
+    .map((weight) => formatNumber(weight, usualDigits.value));
   const values = {
-    unit: unitName(l, k, network.layers.length),
+    unit: unitName(trained, l, k),
     weights: weights.join(", ") + (layer.weights[k].length > WINDOW ? ", …" : ""),
-    bias: written(layer.biases?.[k] ?? 0, usualDigits.value),
+    bias: formatNumber(layer.biases?.[k] ?? 0, usualDigits.value),
   };
   return <p class="hint readout">{capitalised(t("ui.train.readout", values))}</p>;
 }

@@ -4,11 +4,11 @@ import { useState } from "preact/hooks";
 import { api } from "../../api/client";
 import type { Encoding, Feature } from "../../model/encoding";
 import { labelsOf, withUnit } from "../../model/encoding";
-import { written } from "../../model/format";
+import { formatNumber } from "../../model/format";
 import type { Experiment } from "../../model/types";
+import { language, t } from "../../preferences";
 import { useSession } from "../../session/context";
 import { Select } from "../../ui/controls";
-import { language, t } from "../../ui/preferences";
 import { complain, tell } from "../../ui/status";
 import { Failure } from "../../ui/useAnswer";
 import { useLatest } from "./useLatest";
@@ -23,7 +23,7 @@ interface Props {
 }
 
 const usual = ({ categories, unit, fill = 0 }: Feature) =>
-  categories?.[0] ?? (unit === "%" ? withUnit({ name: "", unit }, fill) : written(fill, 6));
+  categories?.[0] ?? (unit === "%" ? withUnit({ name: "", unit }, fill) : formatNumber(fill, 6));
 
 export function NewRow({ encoding: { inputs, target }, experiment, shown }: Props) {
   const { stepThrough } = useSession();
@@ -32,8 +32,7 @@ export function NewRow({ encoding: { inputs, target }, experiment, shown }: Prop
   );
   const [count, setCount] = useState(FIELDS_AT_FIRST);
   const asked = useLatest(
-    experiment &&
-      (async () => ({ row, ...(await api.predict(language.value, { experiment, rows: [row] })) })),
+    experiment && (async () => ({ row, ...(await api.predict({ experiment, rows: [row] })) })),
     [row, experiment?.network, language.value],
   );
   const answer = asked.failure ? null : asked.answer;

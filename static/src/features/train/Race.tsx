@@ -1,13 +1,13 @@
 import { useState } from "preact/hooks";
 import { isEqual } from "../../model/equality";
-import { written } from "../../model/format";
+import { formatNumber } from "../../model/format";
 import type { Experiment, RacePlan, Schemas } from "../../model/types";
+import { t } from "../../preferences";
 import { choices } from "../../session/catalogue";
 import { useSession } from "../../session/context";
 import { epochOf } from "../../session/race";
 import { Note, Segmented, Select, Toggle } from "../../ui/controls";
 import { Entry, wholeNumber } from "../../ui/Entry";
-import { t } from "../../ui/preferences";
 import { complain } from "../../ui/status";
 import { Chart } from "./Chart";
 import { asPercent, Curve, isLogScale } from "./Curves";
@@ -169,7 +169,7 @@ function Lanes({
             <>
               {loss.median !== null && (
                 <span>
-                  {t("ui.loss")} <b>{written(loss.median)}</b>
+                  {t("ui.loss")} <b>{formatNumber(loss.median)}</b>
                 </span>
               )}
               {accuracy && (

@@ -1,12 +1,12 @@
 import { experimentAt, headOf, type Run, stepOf } from "../../model/run";
 import type { Trained } from "../../model/types";
+import { t } from "../../preferences";
 import { useSession } from "../../session/context";
 import { PACES } from "../../session/runner";
 import { IconButton, Menu, Select } from "../../ui/controls";
 import { Entry, wholeNumber } from "../../ui/Entry";
 import { Icon } from "../../ui/Icon";
 import { useKeys } from "../../ui/keys";
-import { t } from "../../ui/preferences";
 import { complain } from "../../ui/status";
 import { MendOffer } from "./Troubles";
 

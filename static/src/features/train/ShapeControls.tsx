@@ -1,19 +1,22 @@
 import { recipeOf } from "../../model/run";
 import type { Activation, Experiment } from "../../model/types";
+import { t } from "../../preferences";
 import { choices } from "../../session/catalogue";
 import { useSession } from "../../session/context";
 import { IconButton, Select } from "../../ui/controls";
 import { Entry, wholeNumber } from "../../ui/Entry";
-import { t } from "../../ui/preferences";
 import { complain } from "../../ui/status";
+
+const FIRST_HIDDEN_LAYER = { units: 4, activation: "tanh" } as const;
 
 export function UnitCounter({ l, units }: { l: number; units: number }) {
   const { reshape } = useSession().training;
   const resized = (count: (now: number) => number) =>
-    reshape((recipe) => ({
-      ...recipe,
-      sizes: recipe.sizes.with(l, Math.max(1, count(recipe.sizes[l]))),
-    }));
+    reshape(({ sizes }) =>
+      l < sizes.length - 1
+        ? { action: "resize", layer: l, units: Math.max(1, count(sizes[l])) }
+        : null,
+    );
   const layer = t("ui.layer.hidden", { layer: l });
   return (
     <div class="counter">
@@ -41,27 +44,21 @@ export function UnitCounter({ l, units }: { l: number; units: number }) {
 
 export function ShapeControls({ setup }: { setup: Experiment }) {
   const { sizes, activations, initialiser, seed } = recipeOf(setup);
-  const { reshape } = useSession().training;
-  const change = (...[how]: Parameters<typeof reshape>) => reshape(how).catch(complain);
+  const { reshape, redraw } = useSession().training;
+  const change = (...[how]: Parameters<typeof redraw>) => redraw(how).catch(complain);
   const hidden = sizes.length - 2;
 
   const isMixed = new Set(activations.slice(0, -1)).size > 1;
   const deepen = () =>
-    change(({ sizes, activations, ...rest }) => ({
-      ...rest,
-      sizes: sizes.toSpliced(-1, 0, sizes.length > 2 ? sizes[sizes.length - 2] : 4),
-      activations: activations.toSpliced(-1, 0, activations.at(-2) ?? "tanh"),
-    }));
+    reshape(({ sizes }) => ({
+      action: "add_layer",
+      layer: sizes.length - 1,
+      ...(sizes.length === 2 && FIRST_HIDDEN_LAYER),
+    })).catch(complain);
   const flatten = () =>
-    change((recipe) =>
-      recipe.sizes.length > 2
-        ? {
-            ...recipe,
-            sizes: recipe.sizes.toSpliced(-2, 1),
-            activations: recipe.activations.toSpliced(-2, 1),
-          }
-        : recipe,
-    );
+    reshape(({ sizes }) =>
+      sizes.length > 2 ? { action: "remove_layer", layer: sizes.length - 2 } : null,
+    ).catch(complain);
   const activate = (name: Activation) =>
     change((recipe) => ({
       ...recipe,
@@ -114,7 +111,7 @@ export function ShapeControls({ setup }: { setup: Experiment }) {
         <Entry
           label={t("ui.train.weight_seed")}
           text={`${seed}`}
-          submit={(text) => reshape((recipe) => ({ ...recipe, seed: wholeNumber(text, 0) }))}
+          submit={(text) => redraw((recipe) => ({ ...recipe, seed: wholeNumber(text, 0) }))}
         />
       </div>
     </section>

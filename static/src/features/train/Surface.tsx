@@ -1,12 +1,12 @@
 import { useMemo, useState } from "preact/hooks";
 import type { Encoding } from "../../model/encoding";
 import { shortened, unscaled, withUnit } from "../../model/encoding";
-import { written } from "../../model/format";
+import { formatNumber } from "../../model/format";
 import { scaleOf } from "../../model/maths";
 import type { Data, Description, Schemas, Trained } from "../../model/types";
+import { t } from "../../preferences";
 import { useSession } from "../../session/context";
 import { Segmented, Toggle } from "../../ui/controls";
-import { t } from "../../ui/preferences";
 import { complain } from "../../ui/status";
 import { useAmend } from "./DataControls";
 import { chosenUnit } from "./NetworkMap";
@@ -118,10 +118,10 @@ export function Surface({
             ) : (
               <>
                 <text x="3" y={SIDE - 4}>
-                  ({written(low[0], 1)}, {written(bottom, 1)})
+                  ({formatNumber(low[0], 1)}, {formatNumber(bottom, 1)})
                 </text>
                 <text x={SIDE - 3} y="12" text-anchor="end">
-                  ({written(high[0], 1)}, {written(top, 1)})
+                  ({formatNumber(high[0], 1)}, {formatNumber(top, 1)})
                 </text>
               </>
             )}
@@ -182,7 +182,9 @@ function Axes({
   );
   return features.map((feature, axis) => {
     const [low, high] = ends[axis].map((end) =>
-      isScaled ? written(end, 1) : withUnit(feature, Number(unscaled(feature, end).toPrecision(4))),
+      isScaled
+        ? formatNumber(end, 1)
+        : withUnit(feature, Number(unscaled(feature, end).toPrecision(4))),
     );
     return (
       <g

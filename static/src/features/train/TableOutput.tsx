@@ -3,12 +3,12 @@
 import { useMemo, useState } from "preact/hooks";
 import type { Encoding } from "../../model/encoding";
 import { shortened, withUnit } from "../../model/encoding";
-import { written } from "../../model/format";
+import { formatNumber } from "../../model/format";
 import { clamp, mix } from "../../model/maths";
 import type { Description, Experiment, Schemas, Trained } from "../../model/types";
+import { t } from "../../preferences";
 import { useSession } from "../../session/context";
 import { Note, Segmented, Toggle } from "../../ui/controls";
-import { t } from "../../ui/preferences";
 import { complain } from "../../ui/status";
 import { asPercent } from "./Curves";
 import { Examples } from "./Digits";
@@ -38,13 +38,13 @@ export function TableOutput({ trained, description, setup, encoding }: Props) {
   const { target } = encoding;
   const shown = (value: number | string) =>
     isScaled && typeof value === "number"
-      ? written((value - (target.mean ?? 0)) / (target.spread ?? 1))
+      ? formatNumber((value - (target.mean ?? 0)) / (target.spread ?? 1))
       : withUnit(target, value);
   const size = (error: number) =>
     target.categories
       ? asPercent(error)
       : isScaled
-        ? written(error / (target.spread ?? 1))
+        ? formatNumber(error / (target.spread ?? 1))
         : withUnit(target, error);
   const judged = t(results.is_test ? "ui.results.on_test" : "ui.results.on_train");
   return (

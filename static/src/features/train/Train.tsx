@@ -1,9 +1,9 @@
 import { useEffect, useMemo } from "preact/hooks";
 import { recipeOf } from "../../model/run";
 import type { Description, Experiment } from "../../model/types";
+import { t } from "../../preferences";
 import { useSession } from "../../session/context";
 import { Segmented } from "../../ui/controls";
-import { t } from "../../ui/preferences";
 import { Confusion } from "./Confusion";
 import { Curves } from "./Curves";
 import { DataControls } from "./DataControls";

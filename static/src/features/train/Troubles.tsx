@@ -1,8 +1,8 @@
-import { written } from "../../model/format";
+import { formatNumber } from "../../model/format";
 import type { Trained } from "../../model/types";
+import { t } from "../../preferences";
 import { useSession } from "../../session/context";
 import { Note } from "../../ui/controls";
-import { t } from "../../ui/preferences";
 import { FAULT_MARKS } from "./NetworkMap";
 /** It stands in the transport, which is in view on every screen. */
 export function MendOffer({ trained: { mend, divergence } }: { trained: Trained }) {
@@ -15,7 +15,7 @@ export function MendOffer({ trained: { mend, divergence } }: { trained: Trained 
         <button type="button" onClick={() => training.mend(mend)}>
           {t(mend.step ? "ui.train.retry" : "ui.train.retry.start", {
             step: mend.step.toLocaleString("en"),
-            rate: written(mend.learning_rate, 6),
+            rate: formatNumber(mend.learning_rate, 6),
           })}
         </button>
       )}

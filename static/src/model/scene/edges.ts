@@ -22,8 +22,6 @@ export interface Edge {
   ribbon: { id: string; curve: Curve; tone: Tone; width: number; fresh: boolean } | null;
 }
 
-const EDGE_STEPS = ["sum", "split", "gather", "gradient", "update"];
-
 export function edgesOf(context: Context): Edge[] {
   const { trace, layout, step, age } = context;
   const layers = trace.layers.slice(1);
@@ -43,7 +41,7 @@ export function edgesOf(context: Context): Edge[] {
         const weight = layer[what][row][column];
         const product = layer.products[row][column];
         const split = age({ what: "flows", l, k });
-        const active = step.layer === l && EDGE_STEPS.includes(step.kind) && touchesUnit(step, k);
+        const active = step.layer === l && step.carries !== null && touchesUnit(step, k);
         const { width, offsets } = ribbons[row][column];
         return {
           id: idOf(trace, { what, l, k, column: j }),
@@ -56,13 +54,13 @@ export function edgesOf(context: Context): Edge[] {
           oldWidth: widthOf(updated === 0 ? layer.weights[row][column] : weight),
           active,
           packet:
-            active && step.kind === "sum"
+            active && step.carries === "products"
               ? { tone: toneOf(product), size: Math.abs(product) / largestProduct }
               : null,
           ribbon:
-            split >= Number(context.isVeiled) &&
+            split >= Number(context.answerHidden) &&
             step.phase === "backward" &&
-            !(active && step.kind === "gradient")
+            !(active && step.carries === "dw")
               ? {
                   id: idOf(trace, { what: "flows", l, k, column: j }),
                   curve: curveOf(layout, l, row, column, offsets),

@@ -1,22 +1,22 @@
 /** The numbers on edges. A dense layer labels only the unit at work, or the one pointed at. */
-import { percent, signed, toneOf, written } from "../format";
+
+import { formatNumber, formatPercent, formatSigned, toneOf } from "../format";
 import type { Box } from "../layout";
+import { makes } from "../moment";
 import { place } from "../placement";
 import { idOf, numberAt } from "../quantity";
 import type { Edge } from "./edges";
-import { type Context, derivativeName, type Pill, pillSize, type Text, veiledIf } from "./marks";
+import {
+  type Context,
+  derivativeName,
+  type Pill,
+  pillSize,
+  type Text,
+  unlessHidden,
+} from "./marks";
 
 const MOST_LABELLED = 12;
 const [NEAR_SOURCE, NEAR_TARGET] = [0.26, 0.74];
-
-/** What travels along an edge in each kind of step. */
-const CARRIED: Record<string, string> = {
-  sum: "products",
-  split: "flows",
-  gather: "flows",
-  gradient: "dw",
-  update: "weight_changes",
-};
 
 export function labelsOf(
   context: Context,
@@ -47,17 +47,17 @@ export function labelsOf(
           )
         : null;
     for (const { curve, t, ...pill } of placed ?? []) {
-      const travels = pill.fresh && ["sum", "split"].includes(step.kind);
+      const travels = pill.fresh && (makes(step, "products") || makes(step, "flows"));
       pills.push({
         ...pill,
-        journey: travels ? { curve, from: step.kind === "sum" ? 0 : 1, to: t } : undefined,
+        journey: travels ? { curve, from: step.phase === "forward" ? 0 : 1, to: t } : undefined,
       });
     }
     return placed !== null;
   }
 
-  const weight = (edge: Edge) => veiledIf(context, weightText(context, edge));
-  const carried = (edge: Edge) => veiledIf(context, carriedText(context, edge));
+  const weight = (edge: Edge) => unlessHidden(context, weightText(context, edge));
+  const carried = (edge: Edge) => unlessHidden(context, carriedText(context, edge));
   const active = edges.filter((edge) => edge.active);
   const ofLayer = (l: number) => edges.filter((edge) => edge.l === l);
 
@@ -71,8 +71,9 @@ export function labelsOf(
 
   if (active.length) {
     const layer = ofLayer(step.layer);
-    const carrying =
-      step.kind === "split" ? layer.filter((edge) => edge.ribbon || edge.active) : active;
+    const carrying = makes(step, "flows")
+      ? layer.filter((edge) => edge.ribbon || edge.active)
+      : active;
     const main = step.phase === "backward" ? carried : weight;
     if (!addBoth(layer, carrying) && !addBoth(active, active)) add(active, main, NEAR_SOURCE);
   }
@@ -95,12 +96,12 @@ function weightText({ trace, step, layout, digits }: Context, edge: Edge): Text 
   const isShared =
     trace.rule.startsWith("ratio") && step.layer === edge.l && edge.ribbon && layout.gap > 250;
   const text = isNew
-    ? written(read("new_weights"), trace.update_digits)
-    : written(read("weights"), digits);
+    ? formatNumber(read("new_weights"), trace.update_digits)
+    : formatNumber(read("weights"), digits);
   return {
     id: edge.id,
     prefix: "",
-    text: isShared ? `${text} (${percent(read("shares"))})` : text,
+    text: isShared ? `${text} (${formatPercent(read("shares"))})` : text,
     tone: edge.active ? "plain" : "quiet",
     fresh: isNew && edge.active,
     font: Math.max(11, layout.font - 2),
@@ -109,13 +110,13 @@ function weightText({ trace, step, layout, digits }: Context, edge: Edge): Text 
 
 function carriedText(context: Context, { l, k, j }: Edge): Text {
   const { trace, step, layout, age } = context;
-  const what = CARRIED[step.kind];
+  const what = step.carries as string;
   const quantity = { what, l, k, column: j };
   const value = numberAt(trace, quantity);
   return {
     id: idOf(trace, quantity),
     prefix: what === "dw" ? derivativeName(context, what, l) : what === "weight_changes" ? "Δ" : "",
-    text: signed(value, what === "weight_changes" ? trace.update_digits : context.digits),
+    text: formatSigned(value, what === "weight_changes" ? trace.update_digits : context.digits),
     tone: toneOf(value),
     fresh: age(quantity) === 0,
     font: Math.max(11, layout.font - 2),

@@ -34,5 +34,5 @@ export function pillSize({ prefix, text, font }: Text) {
 export const derivativeName = ({ trace }: Moment, what: string, l: number) =>
   trace.layers[l].is_gradient ? what : `~${what}`;
 
-export const veiledIf = ({ isVeiled }: Moment, text: Text): Text =>
-  isVeiled && text.fresh ? { ...text, text: "?", tone: "plain", fresh: false } : text;
+export const unlessHidden = ({ answerHidden }: Moment, text: Text): Text =>
+  answerHidden && text.fresh ? { ...text, text: "?", tone: "plain", fresh: false } : text;

@@ -1,10 +1,18 @@
 /** Each unit, with as many of its numbers as fit: the ones that this step needs come first. */
-import { signed, type Tone, toneOf, written } from "../format";
+
+import { formatNumber, formatSigned, type Tone, toneOf } from "../format";
 import { type Box, textWidth } from "../layout";
 import { range, scaleOf } from "../maths";
-import { touchesUnit } from "../moment";
+import { makes, touchesUnit } from "../moment";
 import { idOf, numberAt } from "../quantity";
-import { type Context, derivativeName, type Pill, pillSize, type Text, veiledIf } from "./marks";
+import {
+  type Context,
+  derivativeName,
+  type Pill,
+  pillSize,
+  type Text,
+  unlessHidden,
+} from "./marks";
 
 export interface Unit extends Box {
   l: number;
@@ -41,7 +49,7 @@ export function unitsOf(context: Context): Unit[] {
         .filter((what) => !(layout.hasPills && what === "error"))
         .slice(0, layout.lines);
       const a =
-        known.includes("a") && step.phase === "forward" && !context.isVeiled
+        known.includes("a") && step.phase === "forward" && !context.answerHidden
           ? layer.a[k][trace.sample]
           : 0;
       return {
@@ -70,26 +78,20 @@ export function unitsOf(context: Context): Unit[] {
   });
 }
 
-function roleOf({ step, depth }: Context, l: number, k: number): Unit["role"] {
-  if (step.kind === "result") return l === depth ? "subject" : "involved";
-  if (step.kind === "inputs") return l === 0 ? "subject" : "involved";
-  if (step.kind === "gather")
-    return l === step.layer - 1 ? "subject" : l === step.layer ? "involved" : "idle";
-  if (l === step.layer && touchesUnit(step, k)) return "subject";
-  return l === step.layer - 1 && ["sum", "split", "gradient", "update"].includes(step.kind)
-    ? "involved"
-    : "idle";
+function roleOf({ step }: Context, l: number, k: number): Unit["role"] {
+  if (l === step.subject && touchesUnit(step, k)) return "subject";
+  return step.uses.includes(l) ? "involved" : "idle";
 }
 
 function byImportance({ step, trace, layout }: Context, l: number): string[] {
-  const isSource = step.kind === "gradient" && l === step.layer - 1;
-  if (step.kind === "result") return [l ? "new_a" : "a"];
+  const isSource = step.carries === "dw" && step.uses.includes(l);
+  if (makes(step, "new_a")) return [l ? "new_a" : "a"];
   if (l === 0)
     return step.phase === "backward" && !isSource && step.layer === 1
       ? ["error", "a"]
       : ["a", "error"];
-  if (step.phase === "forward" || step.kind === "loss" || isSource) return ["a", "z", "error"];
-  const carriesError = trace.rule !== "gradient" && ["split", "gather"].includes(step.kind);
+  if (step.phase === "forward" || makes(step, "loss") || isSource) return ["a", "z", "error"];
+  const carriesError = trace.rule !== "gradient" && step.carries === "flows";
   const order = carriesError && l === step.layer ? ["error", "dz"] : ["dz", "error"];
   return layout.hasPills && layout.lines > 1 ? ["a", ...order, "z"] : [...order, "a", "z"];
 }
@@ -102,10 +104,10 @@ function textOf(context: Context, what: string, l: number, k: number): Text {
     what.startsWith("new_") && step.phase === "update" ? trace.update_digits : context.digits;
   const isLeading = ["a", "new_a", "targets"].includes(what);
   const letter = what.startsWith("d") ? derivativeName(context, what, l) : (LETTERS[what] ?? what);
-  return veiledIf(context, {
+  return unlessHidden(context, {
     id: idOf(trace, quantity),
     prefix: l === 0 && what === "a" ? "" : letter,
-    text: what === "error" ? signed(value, digits) : written(value, digits),
+    text: what === "error" ? formatSigned(value, digits) : formatNumber(value, digits),
     tone: what === "error" ? toneOf(value) : isLeading ? "plain" : "quiet",
     fresh: age(quantity) === 0,
     font: isLeading || what === "error" ? layout.font : Math.max(11, layout.font - 2),
@@ -131,13 +133,9 @@ function pillsOf(context: Context, box: Box, l: number, k: number, active: boole
     return { ...text, ...pillSize(text), x: box.x, y, active };
   };
   const isUpdated = age({ what: "new_biases", l, k }) >= 0;
-  const bias = isUpdated
-    ? "new_biases"
-    : step.kind === "gradient" && step.layer === l
-      ? "db"
-      : "biases";
+  const bias = isUpdated ? "new_biases" : step.makes.includes(`db:${l}`) ? "db" : "biases";
   return [
-    ...(age({ what: "error", l, k }) >= 0 && step.kind !== "result" ? [pill("error", -1)] : []),
+    ...(age({ what: "error", l, k }) >= 0 && !makes(step, "new_a") ? [pill("error", -1)] : []),
     ...(l ? [pill(bias, 1)] : []),
   ];
 }

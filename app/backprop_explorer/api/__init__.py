@@ -1,0 +1,1 @@
+"""The REST API, as a plain ASGI application: no threads, processes or files."""

@@ -1,0 +1,114 @@
+"""Endpoints for one pass: trace it, question it, change it, compare its rules."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from backprop_explorer.api import costs
+from backprop_explorer.api.examples import EXPERIMENT, example, named
+from backprop_explorer.api.routing import Say, api_router
+from backprop_explorer.effort import spend
+from backprop_explorer.experiments import presets
+from backprop_explorer.experiments.edits.editing import Edit, Edited, EditOptions, edit
+from backprop_explorer.experiments.experiment import Experiment
+from backprop_explorer.experiments.limits import count_parameters
+from backprop_explorer.stepping.check import MOST_CHECKED, CheckReport, gradient_check
+from backprop_explorer.stepping.comparison import CompareOptions, Comparison, compare
+from backprop_explorer.stepping.explain import ExplainOptions, Explanation, explain
+from backprop_explorer.stepping.redistribution import (
+    RedistributeReport,
+    RedistributeRequest,
+    redistribution,
+)
+from backprop_explorer.stepping.report import TraceOptions, TraceReport, report
+
+router = api_router("One pass")
+
+SHARING = {"weights": [[[3, 2], [1, 7]], [[2, 3], [1, 4]]], "error": [0.8, 0.5]}
+EDIT = {"action": "set", "quantity": "weights:1:0:0", "value": "1/4"}
+
+
+class TraceRequest(TraceOptions, Experiment):
+    pass
+
+
+class ExplainRequest(ExplainOptions, Experiment):
+    pass
+
+
+class CompareRequest(CompareOptions, Experiment):
+    pass
+
+
+class CheckRequest(Experiment):
+    quantity: Annotated[str, Field(max_length=100)] | None = None
+    """One parameter, as `weights:1:0:1` or `biases:1:0`. All of them when left out."""
+
+
+class EditRequest(EditOptions):
+    experiment: Experiment
+    edit: Edit
+
+
+@router.post("/trace")
+async def trace(body: Annotated[TraceRequest, example(EXPERIMENT)], say: Say) -> TraceReport:
+    """One forward, backward and update pass, with every number and the steps that make them."""
+    spend(costs.of_a_trace(body, body))
+    return report(body, body, say)
+
+
+@router.post("/redistribute")
+async def redistribute(
+    body: Annotated[RedistributeRequest, example(SHARING)], say: Say
+) -> RedistributeReport:
+    """Share an output error back through bare weights."""
+    spend(sum(2 * costs.NUMBER * W.size + costs.FINDING * len(W) for W in body.weights))
+    return redistribution(body, say)
+
+
+@router.post("/explain")
+async def explain_a_number(
+    body: Annotated[ExplainRequest, example(EXPERIMENT | {"quantity": "dw:1:0:0"})], say: Say
+) -> Explanation:
+    """How one number of a trace came about."""
+    spend(costs.of_probes(body, 70))
+    return explain(body, body, say)
+
+
+@router.post("/gradient-check")
+async def check_gradients(
+    body: Annotated[CheckRequest, example(EXPERIMENT)], say: Say
+) -> CheckReport:
+    """Finite differences beside the rule's values."""
+    checked = 1 if body.quantity else min(MOST_CHECKED, count_parameters(body.network.sizes))
+    spend(costs.of_probes(body, 4 * checked))
+    return gradient_check(body, body.quantity, say)
+
+
+@router.post("/compare")
+async def compare_rules(
+    body: Annotated[CompareRequest, example(EXPERIMENT)], say: Say
+) -> Comparison:
+    """All four backward rules on one network."""
+    spend(costs.of_a_comparison(body))
+    return compare(body, body, say)
+
+
+@router.post("/edit")
+async def edit_an_experiment(
+    body: Annotated[EditRequest, example({"experiment": EXPERIMENT, "edit": EDIT})], say: Say
+) -> Edited:
+    """The experiment after one change."""
+    spend(costs.of_an_edit(body.experiment, body.edit))
+    return edit(body.experiment, body.edit, body, say)
+
+
+@router.get("/presets")
+async def list_presets(say: Say) -> list[presets.Preset]:
+    """Experiments to start from."""
+    return [presets.preset(name, say) for name in presets.ENTRIES]
+
+
+@router.get("/presets/{name}")
+async def get_preset(name: Annotated[str, named("mazur")], say: Say) -> presets.Preset:
+    return presets.preset(name, say)

@@ -1,0 +1,1 @@
+"""Lessons, and the figures and tools in them."""

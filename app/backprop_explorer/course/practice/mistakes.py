@@ -1,0 +1,130 @@
+"""Learners' usual mistakes. Each is the engine's own pass with one part swapped for a wrong one."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from backprop_explorer.engine.arrays import Array
+from backprop_explorer.engine.network import Network
+from backprop_explorer.engine.operations.activations import Activation, Identity
+from backprop_explorer.engine.trace import Trace, trace
+
+Mistake = Callable[[Trace], Iterator[Trace]]  # the ways in which it can be made
+
+
+def _on(right: Trace, network: Network) -> Trace:
+    return trace(
+        network, right.before.a[0], right.targets, right.settings, right.old_optimizer_state
+    )
+
+
+def _with_backward(g: type[Activation], backward: Callable[[Any], None]) -> type[Activation]:
+    return type(g.__name__, (g,), {"backward": backward})
+
+
+def _with_slopes(
+    right: Trace, wrong: Callable[[type[Activation]], type[Activation]]
+) -> Iterator[Trace]:
+    """In every layer, or only in the hidden ones."""
+    *hidden, output = right.network.activations
+    for last in (wrong(output), output)[: 1 + bool(hidden)]:
+        yield _on(right, replace(right.network, activations=(*map(wrong, hidden), last)))
+
+
+def _with_shares(right: Trace, shares: Callable[[Array], Array]) -> Trace:
+    return right.under(replace(right.settings, rule=replace(right.settings.rule, shares=shares)))
+
+
+def _at_rate(right: Trace, rate: float) -> Trace:
+    return right.under(replace(right.settings, learning_rate=rate))
+
+
+def _scaled(right: Trace, factor: float) -> Trace:
+    """With dW and db that many times what they should be."""
+    gradient = right.gradient.with_parameters(factor * right.gradient.parameters)
+    return replace(_at_rate(right, factor * right.settings.learning_rate), gradient=gradient)
+
+
+def _flipped(matrix: Array) -> Array:
+    return matrix.T if matrix.shape[0] == matrix.shape[1] else matrix
+
+
+def no_bias(right: Trace) -> Iterator[Trace]:
+    yield _on(
+        right, right.network.with_parameters(right.network.parameters * right.network.is_weight)
+    )
+
+
+def columns_for_rows(right: Trace) -> Iterator[Trace]:
+    network = right.network.copy()
+    for l, W in network.W.items():
+        W[...] = _flipped(right.network.W[l])
+    yield _on(right, network)
+
+
+def no_slope(right: Trace) -> Iterator[Trace]:
+    return _with_slopes(right, lambda g: _with_backward(g, Identity.backward))
+
+
+def slope_of_a(right: Trace) -> Iterator[Trace]:
+    def at_a(g: type[Activation]) -> type[Activation]:
+        def backward(self: Activation) -> None:
+            self.dZ[...] = self.dA * g.slope(self.A)
+
+        return _with_backward(g, backward)
+
+    return _with_slopes(right, at_a)
+
+
+def no_transpose(right: Trace) -> Iterator[Trace]:
+    yield _with_shares(right, lambda W: _flipped(right.settings.rule.shares(W)))
+
+
+def error_sign(right: Trace) -> Iterator[Trace]:
+    """Output minus target for the error; or the right error, and no minus on the way to dz."""
+    wrong = replace(_scaled(right, -1), dz={l: -dz for l, dz in right.dz.items()})
+    yield replace(wrong, error={l: -error for l, error in right.error.items()})
+    yield wrong
+
+
+def update_sign(right: Trace) -> Iterator[Trace]:
+    yield _at_rate(right, -right.settings.learning_rate)
+
+
+def no_rate(right: Trace) -> Iterator[Trace]:
+    yield _at_rate(right, 1)
+
+
+def no_mean(right: Trace) -> Iterator[Trace]:
+    yield _scaled(right, right.samples)
+
+
+def mean_twice(right: Trace) -> Iterator[Trace]:
+    """The extra 1/m comes in with dW, or with dz already."""
+    yield (wrong := _scaled(right, 1 / right.samples))
+    yield replace(wrong, dz={l: dz / right.samples for l, dz in right.dz.items()})
+
+
+def updated_weights(right: Trace) -> Iterator[Trace]:
+    wrong = right
+    for _ in right.network.layers[1:]:  # each round settles one more layer, from the output back
+        new = {W.tobytes(): wrong.after.network.W[l] for l, W in right.network.W.items()}
+        wrong = _with_shares(right, lambda W, new=new: new[W.tobytes()])  # type: ignore[misc]
+    yield wrong
+
+
+def one_edge(right: Trace) -> Iterator[Trace]:
+    """Only the edge to the first unit, or only the one that runs straight across."""
+    shares = right.settings.rule.shares
+    yield _with_shares(right, lambda W: shares(W) * (np.arange(len(W)) == 0)[:, None])
+    yield _with_shares(right, lambda W: shares(W) * (np.eye(*W.shape) if len(W) > 1 else 1))
+
+
+def column_sum(right: Trace) -> Iterator[Trace]:
+    yield _with_shares(right, lambda W: W / W.sum(0))
+
+
+def no_denominator(right: Trace) -> Iterator[Trace]:
+    yield _with_shares(right, lambda W: W)

@@ -1,0 +1,27 @@
+"""The built page and the templates. A wheel holds them inside the package; a checkout, above it."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+
+_PACKAGE = Path(__file__).parents[1]
+_ROOT = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parents[1]
+
+BUILT = _ROOT / "static" / "dist"
+TEMPLATES = Environment(
+    loader=FileSystemLoader(_ROOT / "templates"),
+    autoescape=select_autoescape(),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+
+
+@cache
+def built_names() -> dict[str, str]:
+    """From `main.js` to the built file, whose name has its hash."""
+    names: dict[str, str] = json.loads((BUILT / "names.json").read_bytes())
+    return names

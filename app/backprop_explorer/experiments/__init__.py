@@ -1,0 +1,1 @@
+"""An experiment and its parts: validation, limits, presets and edits."""

@@ -1,0 +1,31 @@
+"""Where in the page an experiment is being looked at."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from backprop_explorer.experiments.limits import MAX_LAYERS
+from backprop_explorer.experiments.validation import Index, Model
+
+
+class Viewpoint(Model):
+    page: Literal["step", "compare", "train"] = "step"
+    step: Annotated[str, Field(max_length=40)] = "inputs:0"
+    """The id of a step of the timeline."""
+    view: Literal["diagram", "matrices", "blocks", "values"] = "diagram"
+    by: Literal["unit", "layer"] = "unit"
+    sample: Index = 0
+    first_units: Annotated[list[Index], Field(max_length=MAX_LAYERS + 1)] = []
+    quantity: Annotated[str, Field(max_length=100)] | None = None
+    """The number whose explanation is open."""
+    digits: Annotated[int, Field(ge=1, le=15)] | None = None
+    """The reader's own choice when left out."""
+    followed: Annotated[list[Index], Field(min_length=2, max_length=2)] | None = None
+    """The layer and the unit whose error the comparison follows."""
+    predicting: bool = False
+    """Whether each step first shows with its results hidden."""
+    answer_hidden: bool = False
+    """Whether this step's results are still hidden."""
+    example: Annotated[str, Field(max_length=100)] | None = None
+    """The preset that the experiment came from."""
+    edited: bool = False

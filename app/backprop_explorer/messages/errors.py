@@ -1,0 +1,48 @@
+"""Refusals, which can be said in any language."""
+
+from functools import partial
+
+from backprop_explorer.messages.catalogues import CATALOGUES, Translator
+
+
+def excerpt(text: object) -> str:
+    """A user's text, short and printable enough to quote in a message."""
+    short = str(text) if len(str(text)) <= 40 else str(text)[:40] + "…"
+    return "".join(letter if letter.isprintable() else "�" for letter in short)
+
+
+def path_text(where: tuple[str | int, ...]) -> str:
+    """As a program would write it: network.layers[1].weights."""
+    parts = (f"[{part}]" if isinstance(part, int) else f".{part}" for part in where)
+    return "".join(parts).removeprefix(".") or "JSON"
+
+
+class InputError(ValueError):
+    """A refusal that names its cause and its mend. `where` is the path of the field at fault."""
+
+    def __init__(self, code: str, where: tuple[str | int, ...] = (), /, **values: object) -> None:
+        self.code, self.where, self.values = code, where, values
+        super().__init__(self.message(Translator()))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return partial(type(self), **self.values), (self.code, self.where)
+
+    def inside(self, *where: str | int) -> "InputError":
+        """The same refusal, for a field that lies within `where`."""
+        return InputError(self.code, (*where, *self.where), **self.values)
+
+    def message(self, say: Translator) -> str:
+        values = {
+            name: value.message(say) if isinstance(value, InputError) else value
+            for name, value in self.values.items()
+        }
+        return say(f"refusal.{self.code}", **{"field": path_text(self.where), **values})
+
+
+def translator_for(lang: object) -> Translator:
+    """For a language that a user names."""
+    if not isinstance(lang, str) or lang not in CATALOGUES:
+        raise InputError(
+            "unknown_language", ("lang",), name=excerpt(lang), known=", ".join(CATALOGUES)
+        )
+    return Translator(lang)

@@ -1,0 +1,77 @@
+"""A finite difference beside the rule's value, for one parameter or all."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from backprop_explorer.engine.arrays import ignore_overflow
+from backprop_explorer.engine.gradient_check import Difference, Parameter, Probe
+from backprop_explorer.engine.trace import Trace
+from backprop_explorer.experiments.experiment import Experiment
+from backprop_explorer.messages.catalogues import Translator
+from backprop_explorer.messages.errors import InputError
+from backprop_explorer.notation.quantities import of_parameter, parameter_of, parse, symbol_of
+from backprop_explorer.stepping.curves import affordable_probes
+
+MOST_CHECKED = 2_000
+
+
+@dataclass(frozen=True)
+class Checked(Difference):
+    quantity: str
+    symbol: str
+    message: str
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    """A large network has `checks` for an even spread of its `parameters`."""
+
+    parameters: int
+    verdicts: dict[str, int]
+    message: str
+    checks: list[Checked]
+
+
+@ignore_overflow
+def gradient_check(experiment: Experiment, quantity: str | None, say: Translator) -> CheckReport:
+    trace = experiment.traced()
+    sizes, count = trace.network.sizes, len(trace.network.parameters)
+    if quantity is None:
+        checks = checked(trace, _spread(trace), say)
+    elif parameter := parameter_of(parse(quantity, sizes, trace.samples), sizes):
+        checks = checked(trace, [parameter], say)
+    else:
+        raise InputError("not_a_parameter", ("quantity",))
+    verdicts = Counter(check.verdict for check in checks)
+    tally = ", ".join(say(f"tally.{verdict}", count=n) for verdict, n in verdicts.most_common())
+    message = say("tally", checked=len(checks), parameters=count, tally=tally)
+    return CheckReport(count, {str(v): n for v, n in verdicts.items()}, message, checks)
+
+
+def checked(trace: Trace, parameters: list[Parameter], say: Translator) -> list[Checked]:
+    probe, checks = Probe(trace), []
+    for parameter in parameters:
+        difference = probe.check(parameter)
+        q = of_parameter(parameter, trace.network.sizes, "dw", "db")
+        is_expected = difference.verdict == "differs" and not trace.is_gradient(parameter[0])
+        message = say(f"verdict.{'direction' if is_expected else difference.verdict}.why")
+        checks.append(
+            Checked(
+                **vars(difference), quantity=str(q), symbol=symbol_of(trace, q), message=message
+            )
+        )
+    return checks
+
+
+def _spread(trace: Trace) -> list[Parameter]:
+    """Every parameter or, where that is too much work, an even share from each layer."""
+    budget = min(MOST_CHECKED, affordable_probes(trace) // 4)
+    is_all = len(trace.network.parameters) <= budget
+    chosen: list[Parameter] = []
+    for l, Wb in trace.network.Wb.items():
+        count = Wb.size if is_all else min(Wb.size, max(1, budget // trace.network.depth))
+        places = np.linspace(0, Wb.size - 1, count).round().astype(int).tolist()
+        chosen += [(l, place // Wb.shape[1], place % Wb.shape[1]) for place in places]
+    return chosen

@@ -1,0 +1,105 @@
+"""How one number came about. Each of its terms can be asked about in turn."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from backprop_explorer.engine.arrays import ignore_overflow
+from backprop_explorer.engine.rules import cancels
+from backprop_explorer.engine.trace import Trace
+from backprop_explorer.experiments.experiment import Experiment
+from backprop_explorer.messages.catalogues import Translator
+from backprop_explorer.notation.derivations import derive, equation
+from backprop_explorer.notation.names import quantity_name
+from backprop_explorer.notation.pens import Pen
+from backprop_explorer.notation.quantities import (
+    QUANTITY_KINDS,
+    Quantity,
+    is_direction,
+    parameter_of,
+    parse,
+    symbol_of,
+    value_of,
+)
+from backprop_explorer.stepping.chain import Chain, chain_of
+from backprop_explorer.stepping.check import Checked, checked
+from backprop_explorer.stepping.curves import (
+    ActivationCurve,
+    LossCurve,
+    activation_curve,
+    loss_curve,
+)
+from backprop_explorer.stepping.options import FormulaOptions
+
+SIGNIFICANT = 6  # enough to check homework against
+
+
+class ExplainOptions(FormulaOptions):
+    quantity: Annotated[str, Field(max_length=100)]
+    """Its place in a trace: `dw:1:0:1` is layers[1].dw[0][1]."""
+
+
+@dataclass(frozen=True)
+class Term:
+    quantity: str
+    name: str
+    symbol: str
+    value: float
+
+
+@dataclass(frozen=True)
+class Explanation(Term):
+    """A number that is given has no `formula`. A parameter and its gradient have a `chain`, a
+    `loss_curve` and a `check`; a unit's numbers have an `activation_curve`."""
+
+    sentence: str
+    formula: str | None
+    numbers: str | None
+    terms: list[Term]
+    chain: Chain | None
+    loss_curve: LossCurve | None
+    check: Checked | None
+    activation_curve: ActivationCurve | None
+
+
+@ignore_overflow
+def explain(experiment: Experiment, options: ExplainOptions, say: Translator) -> Explanation:
+    trace, sample = experiment.traced(), options.sample_in(experiment)
+    q = parse(
+        options.quantity, trace.network.sizes, trace.samples, len(trace.optimizer_state.moments)
+    )
+    numbers = Pen(trace, options.digits, SIGNIFICANT, options.links)
+    symbols = Pen(trace, links=options.links, in_symbols=True)
+    formula, worked = derive(symbols, q), derive(numbers, q)
+    parameter = parameter_of(q, trace.network.sizes)
+    is_of_unit = (
+        QUANTITY_KINDS[q.what].axes == "lks" and q.what in ("z", "a", "slope", "dz") and q.at[0] > 0
+    )
+    return Explanation(
+        **vars(_term(trace, q, say)),
+        sentence=say(f"meaning.{_variant(trace, q)}"),
+        formula=formula and equation(symbols.symbol(q), formula),
+        numbers=worked and equation(numbers.symbol(q), worked, numbers.value(q)),
+        terms=[_term(trace, term, say) for term in symbols.used],
+        chain=parameter and chain_of(numbers, parameter, sample, say),
+        loss_curve=parameter and loss_curve(trace, parameter),
+        check=parameter and checked(trace, [parameter], say)[0],
+        activation_curve=activation_curve(trace, *q.at) if is_of_unit else None,
+    )
+
+
+def _term(trace: Trace, q: Quantity, say: Translator) -> Term:
+    return Term(str(q), quantity_name(say, trace, q), symbol_of(trace, q), value_of(trace, q))
+
+
+def _variant(trace: Trace, q: Quantity) -> str:
+    if is_direction(trace, q):
+        return "direction"
+    if q.what == "a" and q.at[0] == 0:
+        return "x"
+    if q.what == "error" and q.at[0] < trace.network.depth:
+        return "error.hidden"
+    if q.what in ("shares", "flows") and trace.settings.rule.denominator == "sum":
+        return "cancelling" if cancels(trace.network.W[q.at[0]][q.at[1]])[0] else q.what
+    return q.what

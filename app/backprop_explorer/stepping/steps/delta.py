@@ -1,0 +1,27 @@
+"""From a layer's error to its dZ."""
+
+from backprop_explorer.notation.delta import delta_of
+from backprop_explorer.notation.equations import Equation
+from backprop_explorer.stepping.steps.kind import Sentence, StepKind
+
+
+class DeltaStep(StepKind):
+    name, phase, made = "delta", "backward", ("dz", "slope")
+
+    def rule(self) -> list[str]:
+        return delta_of(self.trace, self.l).rule()
+
+    def matrices(self) -> list[Equation]:
+        return [delta_of(self.trace, self.l).matrices()]
+
+    def sentence(self) -> Sentence:
+        if self.l == self.trace.network.depth:
+            return delta_of(self.trace, self.l).at_output, {}
+        return "hidden" if self.trace.is_gradient(self.l) else "direction", {}
+
+    def notation(self) -> list[str]:
+        has_slope, stays = (
+            delta_of(self.trace, self.l).has_slope,
+            not self.trace.settings.rule.carries_dz,
+        )
+        return ["slope"] * has_slope + ["dz_stays"] * stays

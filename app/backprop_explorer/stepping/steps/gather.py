@@ -1,0 +1,54 @@
+"""Each unit of the layer before adds up what has reached it."""
+
+import numpy as np
+
+from backprop_explorer.engine.comparison import total
+from backprop_explorer.notation.derivations import gathered
+from backprop_explorer.notation.quantities import Q, Quantity
+from backprop_explorer.stepping.steps.kind import Check, Sentence, Worked
+from backprop_explorer.stepping.steps.split import SplitStep
+
+
+class GatherStep(SplitStep):
+    name, made = "gather", ("error",)
+
+    @classmethod
+    def subject(cls, l: int) -> int:
+        return l - 1
+
+    def uses(self) -> list[int]:
+        return [self.l]
+
+    def results(self) -> Worked:
+        units = self.in_order(self.l - 1)
+        return (Q("error", self.l - 1, j, self.s) for j in units), len(units)
+
+    def line(self, q: Quantity) -> str:
+        return gathered(self.pen, *q.at)
+
+    def sides(self) -> tuple[str, str, str]:
+        """The error, as a sum of flows, and with each flow written out."""
+        return (
+            f"e^{{[{self.l - 1}]}}_j",
+            rf"\sum_k {self.symbols.edge('f')}",
+            rf"\sum_k {self.flow}",
+        )
+
+    def rule(self) -> list[str]:
+        return [" = ".join(self.sides())]
+
+    def sentence(self) -> Sentence:
+        return "hidden" if self.l > 1 else "inputs", {}
+
+    def notation(self) -> list[str]:
+        return [self.name]
+
+    def check(self) -> Check:
+        before, after = (self.trace.error[l][:, self.s] for l in (self.l, self.l - 1))
+        moved = max(np.abs(self.trace.flows(self.l, self.s)).sum(), np.abs(before).sum())
+        conserved = bool(abs(before.sum() - after.sum()) <= 1e-13 * moved)
+        sums = total(before), total(after)
+        facts = {"before": self.number(sums[0]), "after": self.number(sums[1])}
+        return Check(
+            conserved, *sums, self.say(f"check.{'kept' if conserved else 'changed'}", **facts)
+        )

@@ -1,0 +1,155 @@
+"""The steps of a pass, in order. Every rule has the same steps, so switching keeps the place."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from math import floor, log10
+from typing import Literal, cast
+
+import numpy as np
+
+from backprop_explorer.engine.network import Network
+from backprop_explorer.messages.catalogues import Translator
+from backprop_explorer.notation.equations import Equation
+from backprop_explorer.notation.pens import Pen
+from backprop_explorer.notation.quantities import Quantity
+from backprop_explorer.stepping.curves import ActivationCurve
+from backprop_explorer.stepping.steps.activate import ActivateStep
+from backprop_explorer.stepping.steps.delta import DeltaStep
+from backprop_explorer.stepping.steps.error import ErrorStep
+from backprop_explorer.stepping.steps.gather import GatherStep
+from backprop_explorer.stepping.steps.gradient import GradientStep
+from backprop_explorer.stepping.steps.inputs import InputsStep
+from backprop_explorer.stepping.steps.kind import Check, Phase, StepKind, Viewing
+from backprop_explorer.stepping.steps.loss import LossStep
+from backprop_explorer.stepping.steps.result import ResultStep
+from backprop_explorer.stepping.steps.split import SplitStep
+from backprop_explorer.stepping.steps.sum import SumStep
+from backprop_explorer.stepping.steps.update import UpdateStep
+
+StepName = Literal[
+    "inputs",
+    "sum",
+    "activate",
+    "loss",
+    "error",
+    "delta",
+    "split",
+    "gather",
+    "gradient",
+    "update",
+    "result",
+]
+StepAt = tuple[type[StepKind], int, int | None]  # its kind, its layer, and its unit or None
+
+MOST_LINES = 6
+WIDEST_BY_UNIT = 10
+MOST_UNITS_BY_UNIT = 100
+
+
+@dataclass(frozen=True)
+class Step:
+    """`formula` and `numbers` are lines of LaTeX. `more` counts the lines that are left out.
+
+    It `makes` fields of layers, such as "z:1". Its `subject` is the layer that it works on, with
+    the help of the layers that it `uses`, and it `carries` a field along its layer's edges."""
+
+    id: str
+    phase: Phase
+    kind: StepName
+    layer: int
+    unit: int | None
+    makes: list[str]
+    subject: int
+    uses: list[int]
+    carries: str | None
+    title: str
+    sentence: str
+    formula: list[str]
+    notation: str
+    numbers: list[str]
+    more: int
+    matrices: list[Equation]
+    check: Check | None
+    curve: ActivationCurve | None
+
+
+def order_of(network: Network, *, by_unit: bool) -> Iterator[StepAt]:
+    """Large layers go whole, since nobody steps through 200 units one at a time."""
+    narrow = [n for n in network.sizes[1:] if n <= WIDEST_BY_UNIT]
+    by_unit, L = by_unit and sum(narrow) <= MOST_UNITS_BY_UNIT, network.depth
+
+    def units(l: int) -> list[int | None]:
+        n = network.sizes[l]
+        return list(range(n)) if by_unit and n <= WIDEST_BY_UNIT else [None]
+
+    yield InputsStep, 0, None
+    for l in network.layers:
+        for k in units(l):
+            yield SumStep, l, k
+            if network.g[l].elementwise:
+                yield ActivateStep, l, k
+        if not network.g[l].elementwise:
+            yield ActivateStep, l, None
+    yield from ((LossStep, L, None), (ErrorStep, L, None))
+    for l in reversed(network.layers):
+        yield DeltaStep, l, None
+        yield from ((SplitStep, l, k) for k in units(l))
+        yield from ((GatherStep, l, None), (GradientStep, l, None))
+    yield from ((UpdateStep, l, None) for l in network.layers)
+    yield ResultStep, L, None
+
+
+def viewing_of(pen: Pen, sample: int, say: Translator, firsts: list[int] | None = None) -> Viewing:
+    # Enough decimals for a typical change to show in the weight that it changes.
+    changes = np.abs(pen.trace.change.parameters[:1000])
+    typical = float(np.median(changes[changes > 0])) if changes.any() else 1
+    digits = max(pen.digits, min(pen.digits + 3, 1 - floor(log10(typical))))
+    return Viewing(
+        pen, replace(pen, digits=digits), sample, firsts or [0] * len(pen.trace.network.sizes), say
+    )
+
+
+def timeline(viewing: Viewing, *, by_unit: bool, most_lines: int = MOST_LINES) -> list[Step]:
+    order = order_of(viewing.pen.trace.network, by_unit=by_unit)
+    return [_described(kind(viewing, l, k), most_lines) for kind, l, k in order]
+
+
+def step_that_makes(q: Quantity, network: Network) -> str:
+    """Its id. What is given, such as a weight, is first used in its layer's sum."""
+    l, *indices = q.at
+    makers = (
+        at for at in order_of(network, by_unit=False) if f"{q.what}:{l}" in at[0].makes(at[1])
+    )
+    kind, layer, _ = next(makers, (SumStep, l, None))
+    return _id(kind, layer, indices[0] if indices and kind.phase == "forward" else None)
+
+
+def _id(kind: type[StepKind], l: int, k: int | None) -> str:
+    return f"{kind.name}:{l}" if k is None else f"{kind.name}:{l}:{k}"
+
+
+def _described(step: StepKind, most_lines: int) -> Step:
+    (results, count), (variant, facts), say = step.results(), step.sentence(), step.say
+    is_whole = step.k is not None and count <= WIDEST_BY_UNIT
+    lines = [step.line(q) for q in islice(results, count if is_whole else most_lines)]
+    return Step(
+        id=_id(type(step), step.l, step.k),
+        phase=step.phase,
+        kind=cast(StepName, step.name),
+        layer=step.l,
+        unit=step.k,
+        makes=step.makes(step.l),
+        subject=step.subject(step.l),
+        uses=step.uses(),
+        carries=step.carries,
+        title=step.title(),
+        sentence=say(f"step.{step.name}.{variant}", **facts),
+        formula=step.rule(),
+        notation=" ".join(say(f"notation.{part}") for part in step.notation()),
+        numbers=lines,
+        more=count - len(lines),
+        matrices=step.matrices(),
+        check=step.check(),
+        curve=step.curve(),
+    )

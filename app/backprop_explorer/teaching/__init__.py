@@ -1,1 +1,0 @@
-"""What the engine's numbers mean: steps, explanations, presets, lessons and exercises."""

@@ -1,1 +1,0 @@
-"""Every formula, in LaTeX, in symbols and with the numbers put in."""

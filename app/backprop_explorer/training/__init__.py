@@ -1,0 +1,1 @@
+"""Training in slices, races, scores, diagnoses and pictures."""

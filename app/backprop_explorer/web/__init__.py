@@ -1,1 +1,0 @@
-"""The REST API and the page."""

@@ -1,0 +1,71 @@
+/** Gets one request to the server and its answer back, through cuts and queues. */
+import { signal } from "@preact/signals";
+import type { Schemas } from "../model/types";
+import { language } from "../preferences";
+import { jsonWithTables } from "./tables";
+
+const MOST_RETRIES = 60;
+const OVERDUE_MS = 1500;
+const PATIENCE_MS = 60_000;
+
+/** The server understood, and said no. The message is in the user's language. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly code: string,
+  ) {
+    super(message);
+  }
+}
+
+export class Unreachable extends Error {}
+
+/** How many requests the server has kept waiting for long. */
+export const overdue = signal(0);
+
+export const sleep = (ms: number) => new Promise((wake) => setTimeout(wake, ms));
+
+/** The server keeps nothing, so any request may be sent again. */
+async function exchange(address: URL, body?: BodyInit) {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const ask = async () => {
+    const response = await fetch(address, { method: body ? "POST" : "GET", body, signal });
+    return new Response(await response.arrayBuffer(), response); // a cut may come mid-answer
+  };
+  return ask()
+    .catch(ask)
+    .catch(() => null);
+}
+
+async function accepted(address: URL, body?: BodyInit): Promise<Response> {
+  let isOverdue = false;
+  const timer = setTimeout(() => {
+    isOverdue = true;
+    overdue.value++;
+  }, OVERDUE_MS);
+  let response = await exchange(address, body);
+  for (let tries = 0; response?.headers.has("Retry-After") && tries < MOST_RETRIES; tries++) {
+    // At a random moment, so that a whole class does not come back at once.
+    await sleep((500 + 1000 * Math.random()) * (Number(response.headers.get("Retry-After")) || 1));
+    response = await exchange(address, body);
+  }
+  clearTimeout(timer);
+  if (isOverdue) overdue.value--;
+  if (response?.ok) return response;
+  if (response?.headers.has("Retry-After")) throw new Unreachable();
+  const refusal: Schemas["Refusal"] | null = await response?.json().catch(() => null);
+  throw refusal?.code ? new Refusal(refusal.message, refusal.code) : new Unreachable();
+}
+
+/** A server that does not hold an uploaded table gets the same request again, with the table. */
+export async function send(request: Request): Promise<Response> {
+  const address = new URL(request.url);
+  address.searchParams.set("lang", language.peek());
+  const body = request.method === "POST" ? await request.arrayBuffer() : undefined;
+  try {
+    return await accepted(address, body);
+  } catch (error) {
+    if (!(error instanceof Refusal && error.code === "table_missing")) throw error;
+    return accepted(address, await jsonWithTables(JSON.parse(new TextDecoder().decode(body))));
+  }
+}
