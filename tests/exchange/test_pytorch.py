@@ -71,7 +71,7 @@ def test_the_exported_script_takes_the_same_steps(rule):
 def test_an_imported_model_gives_the_same_outputs():
     torch.manual_seed(0)
     nested = nn.Sequential(nn.Linear(5, 4, bias=False), nn.LeakyReLU(), nn.Dropout())
-    others = [nn.Tanh(), nn.Sigmoid(), nn.Softmax(1)]
+    others = [nn.Tanh(), nn.GELU(), nn.Softplus(), nn.Sigmoid(), nn.Softmax(1)]
     model = nn.Sequential(
         nn.Flatten(),
         nn.Linear(3, 5),
@@ -85,7 +85,9 @@ def test_an_imported_model_gives_the_same_outputs():
 
 
 @pytest.mark.parametrize(
-    "layer", [nn.Conv1d(1, 1, 1), nn.LeakyReLU(0.2), nn.BatchNorm1d(2)], ids=repr
+    "layer",
+    [nn.Conv1d(1, 1, 1), nn.LeakyReLU(0.2), nn.BatchNorm1d(2), nn.GELU("tanh"), nn.Softplus(2)],
+    ids=repr,
 )
 def test_a_layer_that_would_compute_something_else_is_refused_by_name(layer):
     with pytest.raises(bp.InputError, match=type(layer).__name__):

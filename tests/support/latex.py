@@ -2,6 +2,7 @@
 
 import math
 import re
+from statistics import NormalDist
 
 GROUP = r"\{([^{}]*)\}"
 FUNCTIONS = {
@@ -9,6 +10,10 @@ FUNCTIONS = {
     "ln": math.log,
     "tanh": math.tanh,
     "cosh": lambda x: math.cosh(max(-350, min(x, 350))),
+    "sin": math.sin,
+    "cos": math.cos,
+    "Phi": NormalDist().cdf,
+    "varphi": NormalDist().pdf,
     "sqrt": math.sqrt,
     "max": max,
     "abs": abs,
@@ -24,7 +29,7 @@ WORDS = [
     (r"\\times", "*"),
     (r"\^", "**"),
     (r"\\sqrt", "sqrt"),
-    (r"\\(exp|ln|tanh|cosh|max)", r"\1"),
+    (r"\\(exp|ln|tanh|cosh|max|sin|cos|Phi|varphi)", r"\1"),
 ]
 
 

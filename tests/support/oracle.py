@@ -1,12 +1,28 @@
 """The loss in 60-digit decimals, written apart from the engine and sharing nothing with it."""
 
-from decimal import MAX_EMAX, MIN_EMIN, Decimal, localcontext
+from decimal import MAX_EMAX, MIN_EMIN, Decimal, getcontext, localcontext
+
+import mpmath
+
+
+def through(function):
+    """For what Decimal lacks."""
+
+    def on_decimals(z):
+        with mpmath.workdps(getcontext().prec + 5):
+            return Decimal(str(function(mpmath.mpf(str(z)))))
+
+    return on_decimals
+
 
 ACTIVATIONS = {
     "sigmoid": lambda z: 1 / (1 + (-z).exp()),
     "tanh": lambda z: 1 - 2 / ((2 * z).exp() + 1),
     "relu": lambda z: max(z, Decimal(0)),
     "leaky_relu": lambda z: z if z > 0 else z / 100,
+    "softplus": through(lambda z: mpmath.log1p(mpmath.exp(z))),
+    "gelu": through(lambda z: z * mpmath.ncdf(z)),
+    "sin": through(mpmath.sin),
     "identity": lambda z: z,
 }
 

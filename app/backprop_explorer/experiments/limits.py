@@ -23,7 +23,7 @@ MAX_BODY_BYTES = 48 * 2**20
 MAX_BODY_VALUES = 2_500_000
 MAX_BODY_CONTAINERS = 400_000
 
-EXTRA_UNIT_COSTS: dict[str, float] = {}  # of activations that are much slower than tanh
+EXTRA_UNIT_COSTS = {"gelu": 0.1, "softplus": 0.02, "sin": 0.02}  # beyond that of tanh
 
 
 def count_parameters(sizes: Sequence[int]) -> int:

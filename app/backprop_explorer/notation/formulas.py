@@ -13,6 +13,7 @@ class ActivationFormulas:
     torch: str
     value: str = ""
     far_slope: str = ""
+    numpy_helper: str = ""
     torch_class: str = ""
     torch_module: str = ""
     torch_settings: dict[str, list[object]] = field(default_factory=dict)

@@ -1,5 +1,6 @@
 """Each activation: forward is A = g(Z), and backward is dZ = dA * g′(Z)."""
 
+import math
 from typing import ClassVar
 
 import numpy as np
@@ -82,6 +83,36 @@ class LeakyReLU(Activation, name="leaky_relu"):
     def backward(self) -> None:
         slope = np.maximum(np.sign(self.Z), self.leak)
         np.multiply(self.dA, slope, self.dZ)  # dz = da where z > 0, else 0.01 da
+
+
+class Softplus(Activation, name="softplus"):
+    def forward(self) -> None:
+        np.logaddexp(ZERO, self.Z, self.A)  # a = ln(1 + exp z)
+
+    def backward(self) -> None:
+        np.divide(self.dA, ONE + np.exp(-self.Z), self.dZ)  # dz = da / (1 + exp(−z))
+
+
+class GELU(Activation, name="gelu"):
+    """Φ is the standard normal distribution, and φ its density."""
+
+    erfc = np.frompyfunc(math.erfc, 1, 1)  # NumPy has none
+
+    def forward(self) -> None:
+        self.Phi = np.asarray(self.erfc(self.Z / -math.sqrt(2)), float) / 2
+        np.multiply(self.Z, self.Phi, self.A)  # a = z Φ(z)
+
+    def backward(self) -> None:
+        phi = np.exp(np.square(self.Z) / -2) / math.sqrt(2 * math.pi)
+        np.multiply(self.dA, self.Phi + self.Z * phi, self.dZ)  # dz = da (Φ(z) + z φ(z))
+
+
+class Sine(Activation, name="sin"):
+    def forward(self) -> None:
+        np.sin(self.Z, self.A)  # a = sin z
+
+    def backward(self) -> None:
+        np.multiply(self.dA, np.cos(self.Z), self.dZ)  # dz = da cos z
 
 
 class Identity(Activation, name="identity"):

@@ -33,5 +33,8 @@ class ActivateStep(StepKind):
             "a": self.number(a),
         }
 
+    def notation(self) -> list[str]:
+        return [self.name, *self.of_activation]
+
     def curve(self) -> ActivationCurve | None:
         return None if self.k is None else activation_curve(self.trace, self.l, self.k, self.s)

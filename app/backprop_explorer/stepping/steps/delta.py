@@ -20,8 +20,5 @@ class DeltaStep(StepKind):
         return "hidden" if self.trace.is_gradient(self.l) else "direction", {}
 
     def notation(self) -> list[str]:
-        has_slope, stays = (
-            delta_of(self.trace, self.l).has_slope,
-            not self.trace.settings.rule.carries_dz,
-        )
-        return ["slope"] * has_slope + ["dz_stays"] * stays
+        slope = ["slope", *self.of_activation] * delta_of(self.trace, self.l).has_slope
+        return slope + ["dz_stays"] * (not self.trace.settings.rule.carries_dz)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from backprop_explorer.engine.arrays import Array
-from backprop_explorer.messages.catalogues import Translator
+from backprop_explorer.messages.catalogues import CATALOGUES, Translator
 from backprop_explorer.notation.derivations import worked
 from backprop_explorer.notation.equations import Equation, LayerNotation
 from backprop_explorer.notation.names import capitalised, layer_name, unit_name
@@ -106,6 +106,12 @@ class StepKind:
     @property
     def activation(self) -> str:
         return self.say(f"activation.{self.trace.network.g[max(self.l, 1)].name}")
+
+    @property
+    def of_activation(self) -> list[str]:
+        """The sentence on its activation's own letters, if it has any."""
+        name = f"of.{self.trace.network.g[self.l].name}"
+        return [name] * (f"notation.{name}" in CATALOGUES[self.say.lang])
 
     @property
     def of_batch(self) -> list[str]:
