@@ -16,6 +16,7 @@ from typing import Any, Literal, TypedDict, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from backprop_explorer.data.encoding import Encoding
 from backprop_explorer.data.rows import inputs_of
 from backprop_explorer.data.tables import cache
 from backprop_explorer.engine import trace as engine
@@ -161,9 +162,10 @@ def dataset(name: str, **options: object) -> NamedData:
     )
 
 
-def read_table(path: FilePath, target: str | int | None = None, **options: object) -> TableData:
-    """A CSV, TSV, aligned-text or xlsx file. Its `report()` says what was done to it."""
-    content = Path(path).read_bytes()
+def read_table(path: Any, target: str | int | None = None, **options: object) -> TableData:
+    """A CSV, TSV, aligned-text or xlsx file, or a data frame. `report()` says what was done."""
+    is_frame = hasattr(path, "to_csv")
+    content = path.to_csv(index=False).encode() if is_frame else Path(path).read_bytes()
     file = {"table": cache.remember(content), "content": b64encode(content).decode()}
     return TableData.read(file | {"target": target and str(target), **_plain(options)})
 
@@ -248,7 +250,7 @@ def predict(source: Experiment | AnyNetwork, rows: Any, *, scaled: bool = False)
     Otherwise, or with `scaled`: a row of outputs for each row of the network's own inputs."""
     if isinstance(source, Experiment) and source.data.loaded.encoding and not scaled:
         encoding = encoding_of(source)
-        inputs = inputs_of(encoding, _Rows.read({"rows": _records(rows)}).rows)
+        inputs = inputs_of(encoding, _Rows.read({"rows": _records(rows, encoding)}).rows)
         return np.array(encoding.decoded(outputs_of(source.network.reread().built, inputs)))
     network = source.network if isinstance(source, Experiment) else source
     if getattr(network, "takes_scaled_rows", False) and not scaled:
@@ -257,11 +259,15 @@ def predict(source: Experiment | AnyNetwork, rows: Any, *, scaled: bool = False)
     return outputs_of(given.network.built, given.inputs)
 
 
-def _records(rows: Any) -> Any:
+def _records(rows: Any, encoding: Encoding) -> Any:
     """A data frame's rows, or one row alone, as a list of rows. NaN is a gap."""
     if hasattr(rows, "columns"):
+        names, known = list(rows.columns), [f.name for f in (*encoding.inputs, encoding.target)]
+        # Without a header, pandas numbers columns from 0, and a table from 1.
+        if 0 in names and "0" not in known:
+            names = [name if isinstance(name, str) else name + 1 for name in names]
         rows = [
-            dict(zip(map(str, rows.columns), row, strict=True))
+            dict(zip(map(str, names), row, strict=True))
             for row in zip(*(rows[name] for name in rows.columns), strict=True)
         ]
     elif isinstance(rows, dict):

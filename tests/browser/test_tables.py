@@ -45,6 +45,20 @@ def test_from_an_upload_to_a_prediction_and_through_it(explorer, tmp_path, targe
     page.keyboard.press("End")
     explorer.seek(page.locator(".timeline > div").first.locator("i").count())
     expect(page.locator(".panel")).to_contain_text(f"it predicts {shown} for “{target}”")
+    page.go_back()
+    explorer.press("A new row")
+    expect(page.get_by_label("hours (h)")).to_have_value("7,5")
+
+
+def test_a_click_that_ends_an_entry_trains_on_what_was_typed(explorer):
+    page = explorer.page
+    train_on_the_class(explorer, "mark")
+    explorer.press("Columns and report…")
+    page.get_by_label("Leave out lines").fill("9")
+    page.get_by_role("button", name="Train on this table").click()
+    expect(page.locator("dialog")).to_have_count(0)
+    explorer.press("Columns and report…")
+    expect(page.get_by_label("Leave out lines")).to_have_value("9")
 
 
 def test_nothing_unused_leaves_the_page(visit, explorer, tmp_path):

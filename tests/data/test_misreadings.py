@@ -196,3 +196,94 @@ def test_many_names_over_short_rows_are_refused_unpadded(ask):
 def test_one_slip_is_a_gap_and_several_in_the_only_input_are_the_cause(ask):
     assert "“#DIV/0!” (3)" in warnings_in(ask("x,y / 1,2.5 / #DIV/0!,3 / 3,4 / 4,5"))
     assert "“2b” (3), “3c” (4)" in ask("x,y / 1,2.5 / 2b,3 / 3c,4 / 4,5 / 5,7")["message"]
+
+
+def pupils(header, row, *more):
+    return " / ".join([header, *(row(n) for n in range(25)), *more])
+
+
+@pytest.fixture
+def stored(ask, api):
+    def columns(content, **options):
+        table = api("data/store", {"data": ask(content, **options)["data"]})["stored"]
+        return {column["name"]: column for column in table["columns"]} | table
+
+    return columns
+
+
+@pytest.mark.parametrize(
+    "labels", [["7A", "7B"], ["7a", "8a", "8b"], ["1", "1-", "2", "2+", "2-"], ["1", "2", "2-"]]
+)
+def test_classes_and_grades_are_labels(stored, labels):
+    table = pupils("x,label,y", lambda n: f"{n % 7},{labels[n % len(labels)]},{n / 2}")
+    assert stored(table)["label"]["categories"] == labels
+    assert stored(table, target="label")["label"]["categories"] == labels
+
+
+def test_a_number_with_a_unit_keeps_it_as_a_category(stored):
+    table = pupils("x,class,y", lambda n: f"{n % 7},{7 + n % 2}B,{n / 2}")
+    assert stored(table, category="class")["class"]["categories"] == ["7B", "8B"]
+
+
+def test_marks_out_of_twenty_are_the_target(stored):
+    table = stored(pupils("hours,age,mark", lambda n: f"{n % 7},{14 + n % 3},{n * 0.75}/20"))
+    assert (table["target"], table["mark"]["unit"]) == ("mark", "/20")
+    assert table["mark"]["values"].startswith("0 0.75 1.5 ")
+
+
+def test_a_target_that_is_not_the_last_column_is_pointed_out(ask):
+    table = pupils("hours,age,remark", lambda n: f"{n % 7},{14 + n % 3},well done {n}")
+    assert "remark" in warnings_in(ask(table))
+    assert not warnings_in(ask(table, target="age"))
+
+
+@pytest.mark.parametrize(
+    ("row", "is_a_pupil"),
+    [
+        *((f"{label},68,67", False) for label in ("Class average", "Durchschnitt", "반평균")),
+        ("Max points,100,100", False),
+        ("Max,74,88", False),
+        ("Max,65,81", True),
+        ("Min,65,81", True),
+    ],
+)
+def test_a_class_summary_is_no_pupil(stored, row, is_a_pupil):
+    table = pupils("Name,Test,Final", lambda n: f"P{n},{50 + n},{40 + 2 * n}", row)
+    assert len(stored(table)["lines"].split()) == 25 + is_a_pupil
+
+
+def test_a_summary_among_the_rows_is_left_out_and_a_rating_is_not(stored):
+    rows = "7A,1,5.5 / 7A,3,6.5 / 7A average,2,6 / 7B,2,1.5 / 7B,4,2.5 / 7B average,3,2"
+    assert stored(f"class,x,y / {rows}")["lines"] == "2 3 5 6"
+    rows = "good,1,5.5 / below average,3,6.5 / good,2,6 / poor,2,1.5 / poor,4,2.5"
+    assert stored(f"rating,x,y / {rows}")["lines"] == "2 3 4 5 6"
+
+
+def test_uneven_years_are_a_header(read):
+    table = pupils("country,2010,2015,2022", lambda n: f"C{n},{900 + 150 * n},{n * n},{5000 - n}")
+    assert [*read(table)] == ["2010", "2015", "2022"]
+
+
+def test_what_names_a_person_is_not_passed_on(read):
+    table = pupils(
+        "Surname,Matrikelnummer,Phone,h,y",
+        lambda n: (
+            f"{['Kim', 'Lee', 'Park'][n % 3]},{4780410 + 7 * n},0171{890584 - n},{n % 7},{n / 2}"
+        ),
+    )
+    assert [*read(table)] == ["h", "y"]
+
+
+def test_a_name_over_several_columns_gives_way_to_theirs(read):
+    table = pupils(
+        "x,Tests,Tests,y / x,Test 1,Test 2,y", lambda n: f"{n % 7},{n % 5},{n % 4},{n / 2}"
+    )
+    assert [*read(table)] == ["x", "Test 1", "Test 2", "y"]
+
+
+def test_a_few_ordinary_marks_are_not_called_far(ask):
+    assert not warnings_in(ask("x,y / 1,70 / 2,55 / 4,95 / 6,72 / 7,73"))
+
+
+def test_an_only_input_in_mixed_units_is_named(ask):
+    assert "“60”" in ask("x,y / 50%,1.5 / 60,2.5 / 70%,3.5 / 80,1.5")["message"]

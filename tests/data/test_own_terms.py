@@ -149,3 +149,43 @@ def test_a_mangled_stored_table_is_read_or_refused(client, field, value, column)
     stored = {"columns": columns, "lines": "2 3 4", "target": "y"}
     response = client.post("/api/data/parse", content=json.dumps(stored, separators=(",", ":")))
     assert response.status_code in (200, 422)
+
+
+def test_a_data_frame_without_a_header_is_not_shifted(train):
+    class Frame(dict):
+        columns = property(list)
+
+    trained = train("".join(f"{x},{x % 3},{2 * x + 0.5}\n" for x in range(2, 20))).experiment
+    frame = Frame({0: [4, 11], 1: [1, 2], 2: [8.5, 22.5]})
+    assert bp.predict(trained, frame) == pytest.approx(bp.predict(trained, [[4, 1], [11, 2]]))
+
+
+def test_a_new_row_has_the_tables_decimal_mark(api, train, tmp_path):
+    rows = "".join(f"{area};1.{area}0 €\n" for area in range(40, 90, 5))
+    bp.save(train(f"area;rent\n{rows}", decimal="comma", epochs=1).experiment, tmp_path / "saved")
+    saved = bp.load(tmp_path / "saved")
+    sent = json.loads((tmp_path / "saved").read_bytes())["experiment"]
+    typed, plain = (
+        api("predict", {"experiment": sent, "rows": [{"area": area, "rent": rent}]})
+        for area, rent in [("61,250", "1.200 €"), (61.25, 1200)]
+    )
+    assert typed == plain
+    with pytest.raises(bp.InputError, match="1200 or 1,200"):
+        bp.predict(saved, [{"area": "1.200"}])
+
+
+def test_a_percentage_given_as_a_whole_number_is_refused(train):
+    trained = train("there,y\n" + "".join(f"{x}%,{x / 4}\n" for x in range(60, 99, 3))).experiment
+    assert bp.predict(trained, [["80%"]]) == bp.predict(trained, [[0.8]])
+    with pytest.raises(bp.InputError, match=r"0\.8"):
+        bp.predict(trained, [[80]])
+    exec(bp.export(trained, "numpy"), script := {})
+    with pytest.raises(ValueError, match="there takes a number"):
+        script["predict"]([{"there": "80%"}])
+
+
+def test_a_mark_is_typed_as_the_table_has_it(train):
+    trained = train("mark,y\n" + "".join(f"{x}/20,{x / 4}\n" for x in range(5, 19))).experiment
+    assert len({*bp.predict(trained, [["12/20"], ["12"], [12]]).round(9)}) == 1
+    with pytest.raises(bp.InputError, match="/20"):
+        bp.predict(trained, [["3/4"]])

@@ -26,6 +26,7 @@ class Feature:
     fill: float = 0.0
     categories: list[str] | None = None
     has_gaps: bool = False
+    decimal_comma: bool = False
 
     @classmethod
     def of_numbers(cls, name: str, unit: str, values: Array, train: Indices) -> "Feature":

@@ -2,16 +2,18 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
-from math import nan
+from math import isnan, nan
 
 import numpy as np
 
 from backprop_explorer.data.encoding import GAP, Encoding, Feature
-from backprop_explorer.data.numbers import is_missing, without_unit
+from backprop_explorer.data.numbers import is_missing, number_in, reads_both_ways, without_unit
 from backprop_explorer.data.tables.remarks import listing
 from backprop_explorer.data.typed import read_number
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.messages.errors import InputError, excerpt
+
+FAR = 10  # spreads from the training mean
 
 Cell = float | bool | str | None
 Row = Mapping[str, Cell] | Sequence[Cell]
@@ -80,14 +82,29 @@ def _number(feature: Feature, cell: Cell) -> float:
     if cell is None or _is_gap(cell):
         return nan
     if not isinstance(cell, str):
+        # In a column of percentages, 50 could be meant as 50%.
+        if feature.unit == "%" and _is_far(feature, cell) and not _is_far(feature, cell / 100):
+            raise InputError("percent_unclear", text=f"{cell:g}", fraction=f"{cell / 100:g}")
         return float(cell)
     text, unit = without_unit(cell)
-    # In a column of percentages, a typed 50 could be 50% or 5,000%.
+    if feature.unit.startswith("/") and "/" in text:
+        text, unit = text[: text.index("/")], text[text.index("/") :].replace(" ", "")
     if unit != feature.unit and (unit or feature.unit == "%"):
         raise InputError(
             "other_unit" if feature.unit else "not_a_number", text=excerpt(cell), unit=feature.unit
         )
-    return read_number(text if unit == "%" else text.replace(unit, ""))
+    text = text if unit == "%" else text.replace(unit, "").strip()
+    if not feature.decimal_comma or isnan(value := number_in(text, "comma")):
+        return read_number(text)
+    # The table sets off thousands with a point, but the page shows decimals with one.
+    if "." in text and reads_both_ways(text) and _is_far(feature, value):
+        whole, decimal = text.replace(".", ""), text.replace(".", ",")
+        raise InputError("comma_unclear", text=text, whole=whole, decimal=decimal)
+    return value
+
+
+def _is_far(feature: Feature, value: float) -> bool:
+    return abs(value - feature.mean) > FAR * feature.spread
 
 
 def _place(feature: Feature, places: dict[str, int], cell: Cell) -> float:

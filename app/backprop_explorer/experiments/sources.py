@@ -35,6 +35,7 @@ class ColumnEncoding(Model):
     fill: Number = 0.0
     categories: Annotated[list[ColumnName], Field(max_length=MAX_CATEGORIES)] | None = None
     has_gaps: bool = False
+    decimal_comma: bool = False
 
 
 class RowEncoding(Model):

@@ -28,11 +28,13 @@ export async function jsonToPassOn(content: object): Promise<string> {
 /** What a file says of the user's own data, in words. */
 export function dataIn(json: string): string[] {
   const said = new Set<string>();
+  let hasTable = false;
   JSON.parse(json, (key, part) => {
     const { stored, inputs, encoding } = key === "data" ? part : ({} as never);
     const columns: { name: string }[] | undefined =
       stored?.columns ?? (encoding && [...encoding.inputs, encoding.target]);
     const count = stored?.lines.split(" ").length ?? inputs?.length;
+    hasTable ||= Boolean(columns);
     if (columns)
       said.add(
         t("ui.share.holds.table", { count, names: listing(columns.map(({ name }) => name)) }),
@@ -40,5 +42,5 @@ export function dataIn(json: string): string[] {
     else if (inputs) said.add(t("ui.share.holds.samples", { count }));
     return part;
   });
-  return [...said];
+  return [...said, ...(hasTable ? [t("ui.share.holds.no_more")] : [])];
 }

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Literal
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from backprop_explorer.data.limits import MAX_CATEGORIES
-from backprop_explorer.data.numbers import Decimal, is_currency, is_missing, measure_in
+from backprop_explorer.data.numbers import Decimal, is_currency, is_missing, measure_in, number_in
 from backprop_explorer.data.tables.choices import ColumnKind
 from backprop_explorer.data.tables.grid import UNCOMPUTED
 from backprop_explorer.engine.arrays import Array
@@ -27,6 +27,14 @@ ID_NAME = re.compile(
     r"(.*[ _.])?(id|no\.?|nr|index|idx|#)|(?-i:.*[a-z]I[Dd])|unnamed.*|.*(번호|순번|연번|학번)",
     re.IGNORECASE,
 )
+PERSONAL_NUMBER = re.compile(
+    r".*(phone|mobile|telefon|nummer|연락처|전화).*|tel\.?|(student|roll|candidate|serial).?num(ber)?",
+    re.IGNORECASE,
+)
+PERSONAL_NAME = re.compile(r"(sur|first|last|given|family|full|vor|nach).?name|성명", re.IGNORECASE)
+SCHOOL_CLASS = re.compile(r"[0-9]{1,2} ?([A-Za-z])")
+GRADE = re.compile(r"[0-9]([-+−–]?)")
+OUT_OF = re.compile(r"([0-9.,]{1,12}) ?/ ?([0-9]{1,4})")
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,7 @@ class Column:
     kind: ColumnKind
     preview: list[str]
     unit: str = ""
+    decimal_comma: bool = False
     reason: Reason | None = None
     spellings: int = 0  # more than the categories, where some differ only in case
     strays: Sequence[tuple[int, str]] = ()  # the line and text of a few cells that are no number
@@ -57,7 +66,7 @@ def read_column(
 ) -> Column:
     """A column's numbers have one unit. A cell in another is named, and not read."""
     counts = Counter(cells)
-    measures = {cell: measure_in(cell, decimal) for cell in counts}
+    measures = _measures(counts, decimal)
     units: Counter[str] = Counter()
     for cell, (value, unit) in measures.items():
         units[unit] += counts[cell] * (value == value)
@@ -77,8 +86,11 @@ def read_column(
         lines,
         values,
         np.array(absent),
-        is_id=not is_named or bool(ID_NAME.fullmatch(name)),
+        is_id=not is_named or bool(ID_NAME.fullmatch(name) or PERSONAL_NUMBER.fullmatch(name)),
+        has_unit=bool(accepted[0]) and not prices,
     )
+    if column.kind == "category" and PERSONAL_NAME.fullmatch(name):
+        column = replace(column, kind="skip", reason="identifier")
 
     words = list(compress(counts, np.isnan(values) & ~np.array(absent)))
     are_codes = len(words) > 1 or any(letter.isdigit() for word in words for letter in word)
@@ -86,7 +98,29 @@ def read_column(
     if column.kind == "number" and are_codes and is_more_than_a_slip:
         column = replace(column, kind="skip", reason="codes")
     uncomputed_line = lines[cells.index(UNCOMPUTED)] if UNCOMPUTED in counts else None
-    return replace(column, unit=accepted[0], uncomputed_line=uncomputed_line)
+    return replace(
+        column, unit=accepted[0], decimal_comma=decimal == "comma", uncomputed_line=uncomputed_line
+    )
+
+
+def _measures(cells: Collection[str], decimal: Decimal) -> dict[str, tuple[float, str]]:
+    """Each cell's number and unit. Only a whole column shows that 7A and 2- are labels, or that
+    12/20 is a mark out of 20."""
+    present = [cell.strip() for cell in cells if not is_missing(cell)]
+    for label in (SCHOOL_CLASS, GRADE):
+        if len(_endings(label, present)) > 1:
+            return dict.fromkeys(cells, (np.nan, ""))
+    if len(totals := _endings(OUT_OF, present)) == 1:
+        unit = f"/{totals.pop()}"
+        return {cell: (number_in(cell.split("/")[0], decimal), unit) for cell in cells}
+    return {cell: measure_in(cell, decimal) for cell in cells}
+
+
+def _endings(form: re.Pattern[str], cells: list[str]) -> set[str]:
+    """What the form's last group holds, where every cell has that form."""
+    if not all(map(form.fullmatch, cells)):
+        return set()
+    return {form.sub(rf"\{form.groups}", cell).casefold() for cell in cells}
 
 
 def column_of(
@@ -97,6 +131,7 @@ def column_of(
     absent: NDArray[np.bool_],
     *,
     is_id: bool,
+    has_unit: bool = False,
 ) -> Column:
     """`values` and `absent` have an entry for each different cell, in order of first use."""
     distinct = {cell: index for index, cell in enumerate(dict.fromkeys(cells))}
@@ -104,7 +139,7 @@ def column_of(
     numbers, present = values[which], ~absent[which]
     stray_rows = np.flatnonzero(np.isnan(numbers) & present)
 
-    categories, codes, spellings = _categories(list(distinct), values, absent)
+    categories, codes, spellings = _categories(list(distinct), values, absent, has_unit=has_unit)
     kind, reason = _guess(
         numbers, int(present.sum()), len(categories) or len(distinct), is_id=is_id
     )
@@ -123,7 +158,7 @@ def column_of(
 
 
 def _categories(
-    cells: list[str], values: Array, absent: NDArray[np.bool_]
+    cells: list[str], values: Array, absent: NDArray[np.bool_], *, has_unit: bool
 ) -> tuple[list[str], NDArray[np.int16], int]:
     """Sorted, with numbers by value. Case, spacing and a full stop make no new category."""
     codes = np.full(len(cells), -1, np.int16)
@@ -137,7 +172,8 @@ def _categories(
         i: (0, values[i], "") if values[i] == values[i] else (1, 0, label.casefold().rstrip("."))
         for i, label in labels.items()
     }
-    labels |= {i: f"{value:.15g}" for i, (is_word, value, _) in keys.items() if not is_word}
+    if not has_unit:
+        labels |= {i: f"{value:.15g}" for i, (is_word, value, _) in keys.items() if not is_word}
     first_seen = {key: labels[i] for i, key in reversed(keys.items())}
     if len(first_seen) > MAX_CATEGORIES:
         return [], codes, 0

@@ -1,35 +1,20 @@
-"""Which rows are samples, and which are titles, units, notes and totals."""
+"""A table's header and body, without what stands around them."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
-from math import isnan
 
 from backprop_explorer.data.limits import MAX_SAMPLES
 from backprop_explorer.data.numbers import is_missing, looks_numeric, measure_in
 from backprop_explorer.data.tables.choices import Reading
 from backprop_explorer.data.tables.grid import Grid, Row
-from backprop_explorer.data.tables.header import (
-    column_names,
-    find_header,
-    is_note,
-    is_ruled_line,
-    numeric_columns,
-)
+from backprop_explorer.data.tables.header import column_names, find_header, is_ruled_line
 from backprop_explorer.data.tables.remarks import Remark, listing
+from backprop_explorer.data.tables.summaries import SAMPLED_ROWS, non_samples
 from backprop_explorer.messages.errors import InputError
 
-# A total is never a sample's label. A statistic's name can be: a rating of "average".
-TOTAL = re.compile(
-    r"(.* )?((grand|sub)[ -]?)?totals?( .*)?|summe|gesamt|.*(합계|총계|소계)|계", re.I
-)
-STATISTIC = re.compile(
-    r"sum|mean|average|avg|median|min(imum)?|max(imum)?|count|variance|s\.?[de]|"
-    r"st(an)?d(ard)?\.? ?(dev(iation)?)?|mittelwert|평균|중앙값|표준 ?편차|분산|최[댓대솟소]값?",
-    re.I,
-)
-SAMPLED_ROWS = 200
+YEAR = re.compile(r"(19|20)\d\d")
 MOST_PADDING = 2_000_000  # cells
 
 
@@ -60,8 +45,11 @@ def layout_of(grid: Grid, reading: Reading) -> Layout:
     rows, noted = _without_margins([row for row in grid.rows if not is_ruled_line(row[1])])
     heading, start = _header(rows, reading)
     names = column_names(heading, rows, start, is_aligned=grid.is_aligned)
+    names = _with_subheadings(
+        names, [row for row in rows[:start] if heading and row[0] > heading[0]]
+    )
     below = [row for row in rows if not heading or row[0] > heading[0]]
-    others = {line for line, _ in rows[:start]} | _non_samples(rows[start:], heading, len(names))
+    others = {line for line, _ in rows[:start]} | non_samples(rows[start:], heading, len(names))
     unused = (others - set(reading.keep)) | set(reading.leave_out)
 
     body = [row for row in below if row[0] not in unused]
@@ -119,6 +107,16 @@ def _header(rows: list[Row], reading: Reading) -> tuple[Row | None, int]:
     return heading, start
 
 
+def _with_subheadings(names: list[str], under: list[Row]) -> list[str]:
+    """A name that spans several columns gives way to the different ones under it."""
+    lower = [" ".join(cell.split()) for cell in under[0][1]] if under else []
+    spans, pairs = Counter(names), Counter(zip(names, lower, strict=False))
+    return [
+        own if own and spans[name] > 1 and pairs[name, own] == 1 else name
+        for name, own in zip_longest(names, lower[: len(names)], fillvalue="")
+    ]
+
+
 def _has_numbers_for_names(rows: list[Row]) -> bool:
     """Numbers that name columns count up, as years do; and something in their row is unlike the
     column under it."""
@@ -127,9 +125,18 @@ def _has_numbers_for_names(rows: list[Row]) -> bool:
     if not all(cell.isdecimal() and len(cell) < 9 for cell in numbers):
         return False
     steps = {int(after) - int(before) for before, after in pairwise(numbers)}
-    if len(steps) != 1 or min(steps) < 1:
+    if not steps or min(steps) < 1:
+        return False
+    columns = zip_longest(*others, fillvalue="")
+    if all(map(YEAR.fullmatch, numbers)) and len(others) > 3 and not any(map(_has_years, columns)):
+        return True
+    if len(steps) > 1:
         return False
     return any(map(_is_unlike, first, zip_longest(*others, fillvalue="")))
+
+
+def _has_years(column: tuple[str, ...]) -> bool:
+    return 4 * sum(bool(YEAR.fullmatch(cell.strip())) for cell in column) >= len(column)
 
 
 def _is_unlike(name: str, column: tuple[str, ...]) -> bool:
@@ -142,44 +149,3 @@ def _is_unlike(name: str, column: tuple[str, ...]) -> bool:
     if not looks_numeric(name):
         return True
     return float(name) > 1000 and not min(values) / 1.2 <= float(name) <= 1.2 * max(values)
-
-
-def _non_samples(rows: list[Row], heading: Row | None, width: int) -> set[int]:
-    numeric = numeric_columns([cells for _, cells in rows[1:SAMPLED_ROWS]], width)
-    lines = {
-        line for line, cells in rows if is_note(cells, width) or (heading and cells == heading[1])
-    }
-    if heading and rows and _holds_units(rows[0][1], numeric):
-        lines.add(rows[0][0])
-    labelled = [(line, *_label(cells)) for line, cells in rows if line not in lines]
-    last = len(labelled)
-    while last and _is_summary(labelled[last - 1][2]):
-        last -= 1
-    # A statistic's name is a label like any other where a column of text has it among its rows.
-    ordinary = {label for _, at, label in labelled[:last] if at not in numeric}
-    return lines | {
-        line
-        for line, _, label in labelled
-        if _is_summary(label) and (label not in ordinary or TOTAL.fullmatch(label))
-    }
-
-
-def _is_summary(label: str) -> bool:
-    return bool(TOTAL.fullmatch(label) or STATISTIC.fullmatch(label))
-
-
-def _label(cells: list[str]) -> tuple[int, str]:
-    """A row's first cell that holds anything, and its column."""
-    return next((i, cell.strip(" :.")[:60]) for i, cell in enumerate(cells) if cell.strip())
-
-
-def _holds_units(cells: list[str], numeric: list[int]) -> bool:
-    """Words where the numbers belong. A pure number's unit is 1."""
-    under = [cells[i].strip(" ()[]") for i in numeric if i < len(cells)]
-    present = [cell for cell in under if not is_missing(cell) and cell != "1"]
-    is_whole_row = len(present) > 1 or len(numeric) == 1 or "1" not in under
-    return (
-        bool(present)
-        and is_whole_row
-        and all(isnan(measure_in(c, "point")[0]) and not looks_numeric(c) for c in present)
-    )

@@ -1,5 +1,7 @@
 """From the used columns to samples."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from backprop_explorer.data.dataset import Dataset, encoded, split
@@ -47,7 +49,8 @@ def dataset_of(used: Table, test_fraction: float, seed: int) -> tuple[Dataset, l
 
 def _feature(column: Column, train: Indices) -> Feature:
     if column.kind == "number":
-        return Feature.of_numbers(column.name, column.unit, column.numbers, train)
+        scaled = Feature.of_numbers(column.name, column.unit, column.numbers, train)
+        return replace(scaled, decimal_comma=column.decimal_comma)
     return Feature(
         column.name, categories=column.categories, has_gaps=bool((column.codes < 0).any())
     )
@@ -62,7 +65,9 @@ def far_rows(used: Table) -> dict[int, str]:
             continue
         trimmed = min(2, len(known) // 5) + len(known) // 100
         low, high = known[trimmed], known[-1 - trimmed]
-        if reach := FAR * (high - low):
+        # A handful of values can lie close together by chance.
+        least = abs(high) / 10 if len(known) < 2 * FEWEST_TO_JUDGE and high > low else 0
+        if reach := FAR * max(high - low, least):
             for row in np.flatnonzero(
                 (column.numbers < low - reach) | (column.numbers > high + reach)
             ):

@@ -59,7 +59,10 @@ def select(table: Table, choices: Choices) -> Selection:
     if len(rows) < 2:
         raise InputError("target_empty", ("target",), name=excerpt(goal.name))
     if len(used) == 1 and (
-        odd := next((c for c in columns if c.reason == "codes" and c is not goal), None)
+        odd := next(
+            (c for c in columns if c.strays and c.kind == "skip" and np.isfinite(c.numbers).any()),
+            None,
+        )
     ):
         raise InputError("only_input_has_codes", name=excerpt(odd.name), examples=_examples(odd))
     _check_width([column for column in used if column is not goal], len(rows))
@@ -75,6 +78,14 @@ def select(table: Table, choices: Choices) -> Selection:
             reason = "chosen" if index in chosen else column.reason
             facts: dict[str, object] = {"name": column.name, "examples": _examples(column)}
             remarks.append(Remark(f"left_out.{reason}", facts, is_warning=reason == "codes"))
+    last = columns[-1]
+    if (
+        not (choices.target or table.target or len(columns) - 1 in chosen)
+        and last.kind == "skip"
+        and last.reason in ("free_text", "identifier")
+    ):
+        names: dict[str, object] = {"name": goal.name, "last": last.name}
+        remarks.append(Remark("not_last", names, is_warning=True))
     lines = [table.lines[row] for row in rows]
     return Selection(Table(narrowed, lines, target=goal.name), remarks)
 

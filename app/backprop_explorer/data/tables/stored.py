@@ -21,6 +21,7 @@ def stored_form(used: Table) -> dict[str, Any]:
     columns = [
         {"name": column.name, "values": _text(values_of(column))}
         | ({"unit": column.unit} if column.kind == "number" else {"categories": column.categories})
+        | ({"decimal_comma": True} if column.kind == "number" and column.decimal_comma else {})
         for column in used.columns
     ]
     return {"columns": columns, "lines": " ".join(map(str, used.lines)), "target": used.target}
@@ -53,7 +54,12 @@ def _text(values: Array) -> str:
 
 
 def _column(
-    rows: int, name: str, values: str, unit: str = "", categories: list[str] | None = None
+    rows: int,
+    name: str,
+    values: str,
+    unit: str = "",
+    categories: list[str] | None = None,
+    decimal_comma: bool = False,
 ) -> Column:
     cells = values.replace("?", "nan").split(" ", rows)
     numbers = np.array(cells, dtype=float)
@@ -64,7 +70,7 @@ def _column(
         labels = [f"{value:.15g}" for value in distinct] * (len(distinct) <= MAX_CATEGORIES)
         codes = np.where(np.isnan(numbers), -1, distinct.searchsorted(numbers)).astype(np.int16)
         preview = [cell.replace("nan", "") for cell in cells[:PREVIEW_ROWS]]
-        return Column(name, numbers, labels, codes, "number", preview, unit)
+        return Column(name, numbers, labels, codes, "number", preview, unit, decimal_comma is True)
     places = np.nan_to_num(numbers, nan=-1)
     _require(
         len(categories) <= MAX_CATEGORIES and np.isin(places, range(-1, len(categories))).all()

@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { api } from "../../api/client";
 import { keepTable } from "../../api/tables";
 import { isEqual } from "../../model/equality";
@@ -71,6 +71,15 @@ export function TableDialog() {
     own.go("train");
   }
 
+  // The click may also have ended an entry, whose reading is then waited for.
+  const [isConfirmed, setIsConfirmed] = useState(false);
+  useLayoutEffect(() => {
+    if (!isConfirmed || (asked.isStale && !asked.failure)) return;
+    setIsConfirmed(false);
+    if (!asked.failure && !table?.question)
+      waitFor(trainOnTable()).catch((error) => setProblem(describe(error)));
+  }, [isConfirmed, asked]);
+
   const paste = (text = "") => (upload.value = { file: new Blob([text]) });
   return (
     <Dialog title={t("ui.table.title")} onClose={() => (upload.value = null)}>
@@ -95,8 +104,8 @@ export function TableDialog() {
           <button
             type="button"
             class="primary"
-            disabled={asked.isStale || table.question !== null}
-            onClick={() => waitFor(trainOnTable()).catch((error) => setProblem(describe(error)))}
+            disabled={asked.failure !== null || table.question !== null}
+            onClick={() => setIsConfirmed(true)}
           >
             {t("ui.table.train")}
           </button>

@@ -1,6 +1,7 @@
 /** A form that asks the network about a row of the user's own. */
 
-import { useState } from "preact/hooks";
+import { signal } from "@preact/signals";
+import { useMemo, useState } from "preact/hooks";
 import { api } from "../../api/client";
 import type { Encoding, Feature } from "../../model/encoding";
 import { labelsOf, withUnit } from "../../model/encoding";
@@ -22,14 +23,24 @@ interface Props {
   shown(value: number | string): string;
 }
 
-const usual = ({ categories, unit, fill = 0 }: Feature) =>
-  categories?.[0] ?? (unit === "%" ? withUnit({ name: "", unit }, fill) : formatNumber(fill, 6));
+function usual({ categories, unit, fill = 0, decimal_comma }: Feature) {
+  const number = unit === "%" ? withUnit({ name: "", unit }, fill) : formatNumber(fill, 6);
+  return categories?.[0] ?? (decimal_comma ? number.replace(".", ",") : number);
+}
+
+/** The last row that was typed, which outlasts a visit to the stepper. */
+const typed = signal<{ columns: string; row: Record<string, string> } | null>(null);
 
 export function NewRow({ encoding: { inputs, target }, experiment, shown }: Props) {
   const { stepThrough } = useSession();
-  const [row, setRow] = useState(() =>
-    Object.fromEntries(inputs.map((one) => [one.name, usual(one)])),
+  const columns = JSON.stringify(
+    [...inputs, target].map((one) => [one.name, one.unit, labelsOf(one)]),
   );
+  const untouched = useMemo(
+    () => Object.fromEntries(inputs.map((one) => [one.name, usual(one)])),
+    [columns],
+  );
+  const row = typed.value?.columns === columns ? typed.value.row : untouched;
   const [count, setCount] = useState(FIELDS_AT_FIRST);
   const asked = useLatest(
     experiment && (async () => ({ row, ...(await api.predict({ experiment, rows: [row] })) })),
@@ -40,7 +51,9 @@ export function NewRow({ encoding: { inputs, target }, experiment, shown }: Prop
 
   function field(feature: Feature, label = feature.name) {
     const [labels, value] = [labelsOf(feature), row[feature.name] ?? ""];
-    const set = (text: string) => setRow({ ...row, [feature.name]: text });
+    const set = (text: string) => {
+      typed.value = { columns, row: { ...row, [feature.name]: text } };
+    };
     if (labels) {
       const options = [...(feature === target ? [""] : []), ...labels];
       return (
