@@ -12,6 +12,7 @@ from sklearn.neural_network import MLPRegressor
 from threadpoolctl import threadpool_limits
 
 import backprop_explorer as bp
+from backprop_explorer.engine.evaluation import predict
 from backprop_explorer.training.race import RacePlan, race
 from support.server import Server
 
@@ -120,6 +121,19 @@ def race_cost():
     return one / ten
 
 
+def array_costs():
+    """The Python API's time over the engine's own, on a large batch."""
+    experiment = experiment_of([784, 128, 10], 2048, None)
+    network, inputs = experiment.network, experiment.data.inputs
+    engine_predict, api_predict, engine_trace, api_trace = best_rates(
+        (lambda _: predict(network.built, inputs), 1),
+        (lambda _: bp.predict(network, inputs), 1),
+        (lambda _: experiment.traced(), 1),
+        (lambda _: bp.trace(experiment), 1),
+    )
+    return engine_predict / api_predict, engine_trace / api_trace
+
+
 def main():
     threadpool_limits(1)
     torch.set_num_threads(1)
@@ -142,6 +156,8 @@ def main():
                 ),
             )
     print(f"A race of 10 seeds costs {race_cost():.1f} runs")
+    predicting, tracing = array_costs()
+    print(f"bp.predict costs {predicting:.1f}×, and bp.trace {tracing:.1f}×, the engine's time")
 
 
 if __name__ == "__main__":

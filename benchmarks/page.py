@@ -99,7 +99,7 @@ def flat_out(browser, url, hidden):
         explorer.press("Add a layer")
     for l, units in enumerate(hidden, 1):
         explorer.type(page.get_by_label(f"Layer {l}: Units"), str(units))
-    assert "250 training samples" in page.inner_text(".set-up")
+    assert "250 for training" in page.inner_text(".set-up")
     explorer.choose("Speed", "Flat out")
     explorer.press("Run")
     epochs, pictures = page.evaluate(TRAINING_RATES, 10)

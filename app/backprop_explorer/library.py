@@ -28,7 +28,7 @@ from backprop_explorer.experiments.formats import notes_on
 from backprop_explorer.experiments.networks import Layers, NetworkSpec, Recipe
 from backprop_explorer.experiments.presets import preset_experiment
 from backprop_explorer.experiments.sources import DataSpec, InlineData, NamedData, TableData
-from backprop_explorer.experiments.validation import Matrix, Model, parsed_json
+from backprop_explorer.experiments.validation import BorrowedMatrix, Model, parsed_json
 from backprop_explorer.messages.catalogues import Translator
 from backprop_explorer.messages.errors import InputError, translator_for
 from backprop_explorer.stepping import comparison
@@ -106,7 +106,7 @@ class _DataAlone(Model):
 
 class _Inputs(Model):
     network: NetworkSpec
-    inputs: Matrix
+    inputs: BorrowedMatrix
 
 
 class _Rows(Model):
@@ -255,7 +255,7 @@ def predict(source: Experiment | AnyNetwork, rows: Any, *, scaled: bool = False)
     network = source.network if isinstance(source, Experiment) else source
     if getattr(network, "takes_scaled_rows", False) and not scaled:
         raise InputError("network_of_a_table")
-    given = _Inputs.read({"network": _plain(network), "inputs": _plain(rows, copy=False)})
+    given = _Inputs.read({"network": _plain(network), "inputs": _plain(rows)})
     return outputs_of(given.network.built, given.inputs)
 
 
@@ -299,9 +299,10 @@ def export(
     """The options are those of /api/export: `by`, `sample`, `digits`, `step` and `steps`."""
     if form not in EXPORTS:
         raise InputError("literal_error", ("form",), expected=", ".join(EXPORTS))
-    return EXPORTS[form].write(
-        experiment.reread(), ExportOptions.read(_plain(options)), translator_for(lang)
-    )
+    given = _plain(options)
+    changes = {name: given.pop(name) for name in options if name in Experiment.model_fields}
+    changed = experiment.reread().changed(**changes)
+    return EXPORTS[form].write(changed, ExportOptions.read(given), translator_for(lang))
 
 
 def save(experiment: Experiment, path: FilePath) -> None:
@@ -323,9 +324,9 @@ def load(path: FilePath) -> Experiment:
     return experiment
 
 
-def _plain(value: Any, *, copy: bool = True) -> Any:
-    """Tuples as lists, NumPy's numbers as Python's, and tensors and data frames as arrays of their
-    own. Flat arrays are lists, since they may hold sizes or names."""
+def _plain(value: Any) -> Any:
+    """Tuples as lists, NumPy's numbers as Python's, and tensors and data frames as arrays.
+    Flat arrays are lists, since they may hold sizes or names."""
     if isinstance(value, Model):
         return value.reread()
     if isinstance(value, dict):
@@ -336,5 +337,5 @@ def _plain(value: Any, *, copy: bool = True) -> Any:
         array = np.asarray(value.detach().cpu() if hasattr(value, "detach") else value)
         if array.ndim < 2:
             return (array.astype(float) if array.dtype == bool and array.ndim else array).tolist()
-        return array.copy() if copy else array
+        return array
     return value

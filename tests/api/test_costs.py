@@ -8,6 +8,7 @@ import pytest
 
 from backprop_explorer.api.training import TrainRequest, train_a_slice
 from backprop_explorer.course.lessons.lesson import read_lesson, shown_lesson
+from backprop_explorer.data.tables.cache import reading_cost
 from backprop_explorer.effort import TooLongError, allowance
 from backprop_explorer.messages.catalogues import Translator
 
@@ -51,3 +52,8 @@ def test_pictures_of_a_wide_layer_take_little_memory():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 100 * 2**20
+
+
+def test_a_title_does_not_hide_how_wide_a_table_is():
+    table = ",".join(f"c{n}" for n in range(240)).encode() + b"\n1,2" * 4000
+    assert reading_cost(b"Marks\n" + table) >= reading_cost(table) > QUICK

@@ -141,3 +141,22 @@ def test_a_report_in_an_unknown_language_is_refused(tmp_path):
     (tmp_path / "table.csv").write_text("x,y\n1,2\n3,4\n")
     with pytest.raises(bp.InputError, match="en, ko"):
         bp.read_table(tmp_path / "table.csv").report("fr")
+
+
+def test_an_experiment_has_arrays_of_its_own():
+    inputs, network = np.ones((1, 2)), bp.network_of([np.ones((1, 2))])
+    one, other = (bp.experiment(network, bp.samples([[0, 0]], [0])) for _ in range(2))
+    one = one.changed(data={"inputs": inputs, "targets": [[0]]})
+    before = bp.trace(one)
+    inputs *= -5
+    other.network.layers[0].weights[0][0] = network.layers[0].weights[0][1] = 9
+    assert bp.trace(one).loss == before.loss
+    one.data.inputs[0][0] = 7
+    assert bp.trace(before.experiment).loss == before.loss
+
+
+def test_an_export_takes_an_experiments_settings_too():
+    mazur = bp.preset("mazur")
+    assert bp.export(mazur, "numpy", rule="ratio") == bp.export(
+        mazur.changed(rule="ratio"), "numpy"
+    )

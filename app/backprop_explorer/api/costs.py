@@ -5,6 +5,7 @@ from backprop_explorer.data.dataset import Dataset
 from backprop_explorer.data.limits import MAX_SAMPLES, MAX_UNITS
 from backprop_explorer.data.tables.cache import reading_cost
 from backprop_explorer.data.tables.cells import is_workbook
+from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.rules import RULES
 from backprop_explorer.exchange.exports import ExportOptions
 from backprop_explorer.experiments.edits.editing import Edit
@@ -60,6 +61,10 @@ def of_a_comparison(experiment: Experiment) -> float:
     return len(RULES) * of_a_pass(experiment) + FINDING * sum(experiment.network.sizes)
 
 
+def of_a_redistribution(weights: list[Array]) -> float:
+    return sum(2 * NUMBER * W.size + FINDING * len(W) for W in weights)
+
+
 def of_an_edit(experiment: Experiment, change: Edit) -> float:
     """It reads and writes the whole experiment, which may have grown."""
     sizes, samples = experiment.network.sizes, experiment.batches.size
@@ -111,6 +116,10 @@ def of_a_collapse(experiment: Experiment) -> float:
     return of_a_pass(experiment) + experiment.pass_cost(outputs) + NUMBER * inputs * outputs
 
 
+def of_problems(count: int) -> float:
+    return PROBLEM * count
+
+
 def of_marking(table: bytes, problems: int) -> float:
     lines = MAX_ANSWER_ROWS if is_workbook(table) else max(table.count(b"\n"), table.count(b"\r"))
-    return reading_cost(table) + PROBLEM * problems * min(lines, MAX_ANSWER_ROWS)
+    return reading_cost(table) + of_problems(problems * min(lines, MAX_ANSWER_ROWS))

@@ -119,6 +119,6 @@ async def print_homework(
     say: Say,
 ) -> Response:
     """Worksheets or their key, to print; or an empty table for the answers."""
-    spend(costs.PROBLEM * len(body.kinds) * body.sheets)
+    spend(costs.of_problems(len(body.kinds) * body.sheets))
     suffix, media_type = ("csv", "text/csv") if paper == "table" else ("html", "text/html")
     return download(printed(body, paper, say), f"homework-{body.seed}-{paper}.{suffix}", media_type)

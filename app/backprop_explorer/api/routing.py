@@ -55,7 +55,7 @@ def api_router(tag: str) -> APIRouter:
     return APIRouter(prefix="/api", tags=[tag], route_class=Route, responses=refused)
 
 
-async def _voice(
+async def _translator(
     request: Request, lang: Annotated[str, one_of(CATALOGUES), Query()] = "en"
 ) -> Translator:
     return Translator(request.state.lang)
@@ -65,7 +65,7 @@ async def _bytes(request: Request) -> bytes:
     return await request.body()
 
 
-Say = Annotated[Translator, Depends(_voice)]
+Say = Annotated[Translator, Depends(_translator)]
 Bytes = Annotated[bytes, Depends(_bytes)]
 
 

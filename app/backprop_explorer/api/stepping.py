@@ -62,7 +62,7 @@ async def redistribute(
     body: Annotated[RedistributeRequest, example(SHARING)], say: Say
 ) -> RedistributeReport:
     """Share an output error back through bare weights."""
-    spend(sum(2 * costs.NUMBER * W.size + costs.FINDING * len(W) for W in body.weights))
+    spend(costs.of_a_redistribution(body.weights))
     return redistribution(body, say)
 
 

@@ -1,1 +1,1 @@
-"""NumPy only. Start at graph.py, and then read operations/."""
+"""NumPy only. Read graph.py, then operations/, propagation.py and update.py."""

@@ -13,8 +13,8 @@ from backprop_explorer.engine.rules import GRADIENT, Rule
 class Pass:
     """Room for m samples to go through a network. It follows changes to the network's weights.
 
-    dA holds −E, the negated error. Under the gradient rule that is the true derivative below the
-    output; at the output it is A − Y. The inputs' own dA changes no weight: see `to_inputs`.
+    Under the gradient rule, a hidden layer's dA is ∂L/∂A. Under every rule it is −E, the negated
+    error, and at the output that is A − Y. The inputs' dA changes no weight: see `to_inputs`.
     """
 
     def __init__(
@@ -26,7 +26,7 @@ class Pass:
         *,
         to_inputs: bool = False,
     ) -> None:
-        stack, L = network.parameters.shape[:-1], network.depth
+        stack = network.parameters.shape[:-1]
         self.A1 = [np.ones((*stack, n + 1, m)) for n in network.sizes]  # A over a row of ones
         self.A = [A1[..., :-1, :] for A1 in self.A1]
         self.dA = [np.empty((*stack, n, m)) for n in network.sizes]
@@ -35,20 +35,25 @@ class Pass:
         self.gradient = network.with_parameters(np.empty_like(network.parameters))
         self.one_over_m = np.array(1 / m)
 
-        operations: list[Operation] = []
-        for l in network.layers:
+        z = {l: Tensor(self.Z[l], self.dZ[l]) for l in network.layers}
+        a = {l: Tensor(self.A[l], self.dA[l]) for l in network.layers}
+
+        def dense(l: int) -> Dense:
             parameters = Tensor(network.Wb[l], self.gradient.Wb[l])
-            z, a = Tensor(self.Z[l], self.dZ[l]), Tensor(self.A[l], self.dA[l])
-            before = self.A1[l - 1], self.dA[l - 1] if l > 1 or to_inputs else None
+            dA_before = self.dA[l - 1] if l > 1 or to_inputs else None
             if rule is GRADIENT:
-                operations.append(Dense(parameters, *before, z))
-            else:
-                carried = z.gradient if rule.carries_dz else a.gradient
-                operations.append(SharingDense(parameters, *before, z, rule.shares, carried))
-            if l < L:
-                operations.append(network.g[l](z, a))
-        self.loss = loss(network.g[L], z, a)
-        self.graph, self.outputs = Graph([*operations, self.loss]), self.A[L]
+                return Dense(parameters, self.A1[l - 1], dA_before, z[l])
+            carried = self.dZ[l] if rule.carries_dz else self.dA[l]
+            return SharingDense(parameters, self.A1[l - 1], dA_before, z[l], rule.shares, carried)
+
+        # Sums, activation, sums, activation, …, sums, loss.
+        *hidden, L = network.layers
+        operations: list[Operation] = []
+        for l in hidden:
+            operations += [dense(l), network.g[l](z[l], a[l])]
+        self.loss = loss(network.g[L], z[L], a[L])
+        self.graph = Graph([*operations, dense(L), self.loss])
+        self.outputs = self.A[L]
 
     def forward(self, X: Array) -> None:
         self.A[0][...] = X

@@ -6,7 +6,7 @@ from backprop_explorer.data.encoding import Feature
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.exchange.assets import TEMPLATES
 from backprop_explorer.experiments.experiment import Experiment
-from backprop_explorer.experiments.limits import check_answer, count_parameters
+from backprop_explorer.experiments.limits import check_answer
 from backprop_explorer.notation.formulas import ACTIVATION_FORMULAS, LOSS_FORMULAS
 
 
@@ -18,8 +18,7 @@ def script(library: str, experiment: Experiment, steps: int | None) -> str:
         experiment.data.loaded,
     )
     samples = data.train if steps else experiment.batch
-    parameters = count_parameters(network.sizes) * (1 + len(optimizer_state.moments))
-    check_answer(parameters + len(samples) * sum(data.widths))
+    check_answer(experiment.carried_numbers + len(samples) * sum(data.widths))
     position = experiment.progress.position
     is_batched = bool(steps) and (experiment.batches.size < len(samples) or position.row > 0)
     return TEMPLATES.get_template(f"{library}_script.py.jinja").render(

@@ -140,7 +140,7 @@ class Experiment(Model):
         if needed and output != needed:
             raise InputError("loss_output", ("loss",), loss=self.loss, needed=needed, found=output)
         if data.encoding:
-            self.network.mark_as_a_tables()
+            self.network.expect_scaled_rows()
         if needed:
             _check_probabilities(data.train, sum_to_one=needed == "softmax")
         return self

@@ -34,7 +34,7 @@ class _Network(Model):
         """Whether it comes out of an experiment on a table, whose raw rows it would misread."""
         return self._takes_scaled_rows
 
-    def mark_as_a_tables(self) -> None:
+    def expect_scaled_rows(self) -> None:
         self._takes_scaled_rows = True
 
 

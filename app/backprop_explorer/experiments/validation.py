@@ -62,8 +62,8 @@ _NumberLists = Annotated[
 ]
 
 
-def _array_of(lists: object, longest: tuple[int, ...]) -> GetPydanticSchema:
-    """A field that is lists in JSON, and an array in Python. A sound array is never made a list."""
+def _array_of(lists: object, longest: tuple[int, ...], *, copy: bool = True) -> GetPydanticSchema:
+    """A field that is lists in JSON, and an array in Python."""
 
     def read(given: object, read_lists: Callable[[object], object]) -> Array:
         if isinstance(given, list) and len(longest) == 2:
@@ -76,7 +76,7 @@ def _array_of(lists: object, longest: tuple[int, ...]) -> GetPydanticSchema:
             and given.dtype.kind in "biuf"
             and -MAX_MAGNITUDE <= float(given.min()) <= float(given.max()) <= MAX_MAGNITUDE
         ):
-            return given.astype(float, copy=False)
+            return given.astype(float, copy=copy)
         return np.array(read_lists(given.tolist()), dtype=float)  # which names the fault
 
     as_lists = core_schema.plain_serializer_function_ser_schema(np.ndarray.tolist)
@@ -89,6 +89,7 @@ def _array_of(lists: object, longest: tuple[int, ...]) -> GetPydanticSchema:
 
 Vector = Annotated[Array, _array_of(_NumberList, (MAX_UNITS,))]
 Matrix = Annotated[Array, _array_of(_NumberLists, (MAX_SAMPLES, MAX_UNITS))]
+BorrowedMatrix = Annotated[Array, _array_of(_NumberLists, (MAX_SAMPLES, MAX_UNITS), copy=False)]
 Seed = Annotated[int, Field(ge=0, le=2**53 - 1)]  # what JavaScript can hold
 Index = Annotated[int, Field(ge=0, le=2**53 - 1)]
 
@@ -154,9 +155,9 @@ def refusal_of(errors: Sequence[Mapping[str, Any]]) -> InputError:
     if isinstance(cause := context.get("error"), InputError):
         return cause.inside(*where)
     code = error["type"] if f"refusal.{error['type']}" in CATALOGUES["en"] else "invalid"
-    bounds = {name: _plain(value) for name, value in context.items() if name != "tag"}
+    bounds = {name: _as_typed(value) for name, value in context.items() if name != "tag"}
     return InputError(code, where, **bounds)
 
 
-def _plain(value: object) -> object:
+def _as_typed(value: object) -> object:
     return json.dumps(value).removesuffix(".0") if isinstance(value, float) else value

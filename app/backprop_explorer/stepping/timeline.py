@@ -20,7 +20,7 @@ from backprop_explorer.stepping.steps.error import ErrorStep
 from backprop_explorer.stepping.steps.gather import GatherStep
 from backprop_explorer.stepping.steps.gradient import GradientStep
 from backprop_explorer.stepping.steps.inputs import InputsStep
-from backprop_explorer.stepping.steps.kind import Check, Phase, StepKind, Viewing
+from backprop_explorer.stepping.steps.kind import Conservation, Phase, StepKind, Viewing
 from backprop_explorer.stepping.steps.loss import LossStep
 from backprop_explorer.stepping.steps.result import ResultStep
 from backprop_explorer.stepping.steps.split import SplitStep
@@ -70,7 +70,7 @@ class Step:
     numbers: list[str]
     more: int
     matrices: list[Equation]
-    check: Check | None
+    check: Conservation | None
     curve: ActivationCurve | None
 
 

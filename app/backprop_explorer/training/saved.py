@@ -12,7 +12,7 @@ from backprop_explorer.experiments.validation import Index, Model
 from backprop_explorer.messages.errors import InputError
 
 
-class Settings(Model):
+class ChangedSettings(Model):
     """Only the ones that are given change."""
 
     rule: RuleName = "gradient"
@@ -25,10 +25,10 @@ class Settings(Model):
 
 class Change(Model):
     step: Index
-    settings: Settings
+    settings: ChangedSettings
 
     @field_serializer("settings")
-    def _given_only(self, settings: Settings):  # type: ignore[no-untyped-def]  # keeps the schema
+    def _given_only(self, settings: ChangedSettings):  # type: ignore[no-untyped-def]  # keeps the schema
         return settings.model_dump(exclude_unset=True)
 
 

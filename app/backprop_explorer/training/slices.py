@@ -23,7 +23,7 @@ from backprop_explorer.training.results import Results, results_of
 from backprop_explorer.training.scores import MOST_WATCHED, Inspection, Score
 
 EARLY_SCORES_PER_DOUBLING, SCORES_PER_DOUBLING = 8, 32
-EARLY_COST_PER_DOUBLING = 16_000
+EARLY_COST_PER_DOUBLING = 8_000
 SCORING_SHARE = 0.05  # of the time, once the first steps are over
 
 

@@ -1,12 +1,13 @@
 /** A race between several values of one setting, pulled in slices like a run. */
+
 import { computed } from "@preact/signals";
 import { api } from "../api/client";
 import { recipeOf, restartOf } from "../model/run";
-import type { Experiment, RacePlan, Schemas } from "../model/types";
+import type { RacePlan } from "../model/types";
 import { complain } from "../ui/status";
 import type { History } from "./history";
 import { createLoop } from "./loop";
-import type { Training, TrainingPart } from "./training";
+import type { Results, Training, TrainingPart } from "./trainingPart";
 
 const FIRST_PLAN: RacePlan = {
   vary: "rule",
@@ -14,14 +15,6 @@ const FIRST_PLAN: RacePlan = {
   seeds: 10,
   epochs: 100,
 };
-
-export interface Results {
-  plan: RacePlan;
-  experiment: Experiment;
-  runners: Schemas["Runner"][];
-  /** To go on from, until it has finished. */
-  state: Schemas["RaceState"] | null;
-}
 
 export const epochOf = ({ runners }: Results) => runners[0].history.at(-1)?.epoch ?? 0;
 

@@ -9,7 +9,7 @@ import type { History } from "./history";
 import { createLoop } from "./loop";
 import { type Goal, LIVE_PIXELS, slice } from "./slices";
 import type { Store } from "./store";
-import type { TrainingPart } from "./training";
+import type { TrainingPart } from "./trainingPart";
 
 const TICK_MS = 33;
 const SLICE_MS = 45;

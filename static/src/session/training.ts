@@ -17,40 +17,17 @@ import {
   stepOf,
   withSettings,
 } from "../model/run";
-import type {
-  Data,
-  Description,
-  Edit,
-  Experiment,
-  RacePlan,
-  Schemas,
-  Trained,
-} from "../model/types";
+import type { Data, Edit, Experiment, RacePlan, Schemas, Trained } from "../model/types";
 import { complain } from "../ui/status";
 import type { History, Shown } from "./history";
-import { createRace, type Results } from "./race";
+import { createRace } from "./race";
 import { createRunner, type Pace } from "./runner";
 import { replayed } from "./slices";
 import type { Store } from "./store";
+import type { Measured, Training } from "./trainingPart";
 
 const FIRST_DATA = { name: "circles" } as const;
 const MOST_SLICES_REPLAYED = 20; // further than this from a checkpoint, dragging snaps to it
-
-export interface Training {
-  run: Run;
-  /** The step to replay the run to, before it is shown. */
-  goingTo?: number;
-  /** Until the user changes the network or a setting, each set brings settings that suit it. */
-  isTuned: boolean;
-  isRace: boolean;
-  plan?: RacePlan;
-  results: Results | null;
-}
-
-export interface Measured {
-  trained: Trained;
-  description: Description;
-}
 
 const NO_RACE = { isRace: false, results: null };
 
@@ -62,8 +39,6 @@ const createPart = (history: History, reveal: () => void) =>
     packed: (training) => ({ ...training, run: packed(training.run) }),
     reveal,
   });
-
-export type TrainingPart = ReturnType<typeof createPart>;
 
 export function createTraining(
   history: History,

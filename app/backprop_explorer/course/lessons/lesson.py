@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from backprop_explorer.course.lessons.figures import Figures
+from backprop_explorer.effort import spend
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.experiments.formats import Version, notes_on, upgraded
 from backprop_explorer.experiments.limits import MAX_SCENES
@@ -19,6 +20,7 @@ from backprop_explorer.messages.errors import InputError, excerpt
 from backprop_explorer.training.race import RacePlan
 from backprop_explorer.training.saved import SavedRun
 
+SCENE_COST = 400  # microseconds, before its data and figures
 FORMAT = "backprop-explorer-lesson"
 COURSE = {
     path.stem.partition("-")[2]: path
@@ -103,6 +105,7 @@ def read_lesson(content: bytes) -> LessonFile:
 
 
 def shown_lesson(file: LessonFile, say: Translator) -> Lesson:
+    spend(SCENE_COST * len(file.scenes))
     figures, scenes = Figures(), []
     for index, scene in enumerate(file.scenes):
         try:

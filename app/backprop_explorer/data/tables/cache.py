@@ -65,10 +65,8 @@ def reading_cost(content: bytes) -> float:
     if is_workbook(content):
         return 2 * min(unpacked_size(content), MAX_TABLE_BYTES)
     lines = max(content.count(b"\n"), content.count(b"\r"))
-    return (
-        len(content) * 0.7
-        + min(lines * len(content[:100_000].partition(b"\n")[0]), MOST_PADDING) / 10
-    )
+    longest = max(map(len, content[:100_000].splitlines()), default=0)
+    return len(content) * 0.7 + min(lines * longest, MOST_PADDING) / 5
 
 
 def table_of(digest: str, choices: Choices) -> Table:

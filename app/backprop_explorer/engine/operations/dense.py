@@ -16,8 +16,10 @@ class Dense:
     """`dA` is None where nothing needs the inputs' gradient."""
 
     def __init__(self, parameters: Tensor, A1: Array, dA: Array | None, z: Tensor) -> None:
-        self.Wb, self.A1, self.dA, (self.Z, self.dZ) = parameters.value, A1, dA, z
-        self.W_T, self.dZ_T, self.dWb_T = self.Wb[..., :-1].mT, self.dZ.mT, parameters.gradient.mT
+        self.Wb, dWb = parameters  # units × (inputs + 1)
+        self.A1, self.dA = A1, dA  # (inputs + 1) × samples, and inputs × samples
+        self.Z, self.dZ = z  # units × samples
+        self.W_T, self.dZ_T, self.dWb_T = self.Wb[..., :-1].mT, self.dZ.mT, dWb.mT
         # The same product: `dot` starts three times faster, but only `matmul` takes stacks.
         self.product: Callable[[Array, Array, Array], object] = (
             np.matmul if A1.ndim > 2 else np.ndarray.dot
@@ -27,7 +29,7 @@ class Dense:
         self.product(self.Wb, self.A1, self.Z)  # Z = W A + b
 
     def backward(self) -> None:
-        self.product(self.A1, self.dZ_T, self.dWb_T)  # dW = dZ Aᵀ and db = Σ dZ, stored transposed
+        self.product(self.A1, self.dZ_T, self.dWb_T)  # dWᵀ = A dZᵀ, so dW = dZ Aᵀ and db = Σ dZ
         if self.dA is not None:
             self.product(self.W_T, self.dZ, self.dA)  # dA = Wᵀ dZ
 

@@ -13,6 +13,7 @@ LOSSES: dict[str, type["Loss"]] = {}
 
 class Loss:
     """The last operation: the output's activation g, and the loss against the targets Y.
+    Backward needs no value of the loss, so forward stops at A and `per_sample` goes on from there.
     Backward also leaves the miss A − Y, which is what the ratio rules share out."""
 
     name: ClassVar[str]
@@ -63,7 +64,7 @@ class MeanSquaredError(HalfSquaredError, name="mean_squared_error"):
         return np.asarray(terms.mean(UNITS))  # L = (1/n) Σ (y − a)²
 
     def backward(self) -> None:
-        np.subtract(self.A, self.Y, self.miss)
+        np.subtract(self.A, self.Y, self.miss)  # which stays unscaled, so dA is a new array
         self.g.dA = self.miss * (2 / self.A.shape[UNITS])  # da = (2/n) (a − y)
         self.g.backward()
 

@@ -5,7 +5,7 @@ import numpy as np
 from backprop_explorer.engine.comparison import total
 from backprop_explorer.notation.derivations import gathered
 from backprop_explorer.notation.quantities import Q, Quantity
-from backprop_explorer.stepping.steps.kind import Check, Sentence, Worked
+from backprop_explorer.stepping.steps.kind import Conservation, Sentence, Worked
 from backprop_explorer.stepping.steps.split import SplitStep
 
 
@@ -43,12 +43,12 @@ class GatherStep(SplitStep):
     def notation(self) -> list[str]:
         return [self.name]
 
-    def check(self) -> Check:
+    def check(self) -> Conservation:
         before, after = (self.trace.error[l][:, self.s] for l in (self.l, self.l - 1))
         moved = max(np.abs(self.trace.flows(self.l, self.s)).sum(), np.abs(before).sum())
         conserved = bool(abs(before.sum() - after.sum()) <= 1e-13 * moved)
         sums = total(before), total(after)
         facts = {"before": self.number(sums[0]), "after": self.number(sums[1])}
-        return Check(
+        return Conservation(
             conserved, *sums, self.say(f"check.{'kept' if conserved else 'changed'}", **facts)
         )

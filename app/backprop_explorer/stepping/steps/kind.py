@@ -33,7 +33,7 @@ class Viewing:
 
 
 @dataclass(frozen=True)
-class Check:
+class Conservation:
     """Whether the layer before holds as much error as this one did."""
 
     conserved: bool
@@ -97,7 +97,7 @@ class StepKind:
         """The sentences that say what its rule's letters stand for."""
         return [self.name]
 
-    def check(self) -> Check | None:
+    def check(self) -> Conservation | None:
         return None
 
     def curve(self) -> ActivationCurve | None:
