@@ -7,7 +7,8 @@ from support.explorer import Explorer
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="session")
+# Not for the whole session: while Playwright runs, no other test can start an event loop.
+@pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
         yield launch(playwright)
