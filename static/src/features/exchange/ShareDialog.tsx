@@ -58,9 +58,7 @@ export function ShareDialog() {
   return (
     <Dialog title={t("ui.share")} onClose={() => (sharing.value = null)}>
       <Failure of={asked} />
-      {holds.map((text) => (
-        <Note key={text}>{text}</Note>
-      ))}
+      {holds.length > 0 && <Note>{holds.join(" ")}</Note>}
       {fragment === null && <Note icon="alert">{t("ui.share.too_large")}</Note>}
       {fragment && isLoopback(location.hostname) && (
         <Note icon="alert">

@@ -45,7 +45,7 @@ export function TableOutput({ trained, description, setup, encoding }: Props) {
       ? asPercent(error)
       : isScaled
         ? formatNumber(error / (target.spread ?? 1))
-        : withUnit(target, error);
+        : withUnit(target, Number(error.toPrecision(3)));
   const judged = t(results.is_test ? "ui.results.on_test" : "ui.results.on_train");
   return (
     <>
