@@ -19,6 +19,7 @@ _ORNAMENTS = str.maketrans("", "", "$€£₩¥원'’")
 _CURRENCY = re.compile("[$€£₩¥원]")
 _POWER = re.compile(r"[0-9] ?[²³¹⁰-⁻¼-¾⅐-⅞]")
 WITH_UNIT = re.compile(r"[-+−]?[0-9][0-9.,]{0,30} ?((?:°|[^\W\d])[\w/²³°]{0,7}|℃|㎡)")
+_USUAL = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")  # as nearly every cell is
 _GROUPED = r"[-+]?[1-9][0-9]{0,2}(?:G[0-9]{3})+(?:D[0-9]*)?%?"
 _PLAIN = r"[-+]?(?:[0-9]+(?:D[0-9]*)?|D[0-9]+)(?:[eE][-+]?[0-9]+)?%?"
 _SPELLINGS: dict[Decimal, re.Pattern[str]] = {
@@ -102,6 +103,8 @@ def without_unit(cell: str) -> tuple[str, str]:
 
 def measure_in(cell: str, decimal: Decimal) -> tuple[float, str]:
     """A number and its unit."""
+    if decimal == "point" and _USUAL.fullmatch(cell):
+        return float(cell), ""
     text, unit = without_unit(cell)
     return nan if has_power(cell) else number_in(text, decimal), unit
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import compress, filterfalse
 from typing import Literal
 
 import numpy as np
@@ -106,21 +106,23 @@ def read_column(
 def _measures(cells: Collection[str], decimal: Decimal) -> dict[str, tuple[float, str]]:
     """Each cell's number and unit. Only a whole column shows that 7A and 2- are labels, or that
     12/20 is a mark out of 20."""
-    present = [cell.strip() for cell in cells if not is_missing(cell)]
     for label in (SCHOOL_CLASS, GRADE):
-        if len(_endings(label, present)) > 1:
+        if len(_endings(label, cells)) > 1:
             return dict.fromkeys(cells, (np.nan, ""))
-    if len(totals := _endings(OUT_OF, present)) == 1:
+    if len(totals := _endings(OUT_OF, cells)) == 1:
         unit = f"/{totals.pop()}"
         return {cell: (number_in(cell.split("/")[0], decimal), unit) for cell in cells}
     return {cell: measure_in(cell, decimal) for cell in cells}
 
 
-def _endings(form: re.Pattern[str], cells: list[str]) -> set[str]:
-    """What the form's last group holds, where every cell has that form."""
-    if not all(map(form.fullmatch, cells)):
-        return set()
-    return {form.sub(rf"\{form.groups}", cell).casefold() for cell in cells}
+def _endings(form: re.Pattern[str], cells: Collection[str]) -> set[str]:
+    """What the form's last group holds, where every cell but the gaps has that form."""
+    endings = set()
+    for cell in filterfalse(is_missing, cells):
+        if not (match := form.fullmatch(cell.strip())):
+            return set()
+        endings.add(match[form.groups].casefold())
+    return endings
 
 
 def column_of(

@@ -41,12 +41,16 @@ def non_samples(rows: list[Row], heading: Row | None, width: int) -> set[int]:
     # A statistic's name is a label like any other where a column of text has it among its rows.
     ordinary = {label for _, at, label in labelled[:last] if at not in numeric}
     uses = Counter(label for *_, label in labelled)
+    named_so = {label for label in uses if _is_summary(label)}
     summaries = {
         line: label
         for line, _, label in labelled
-        if TOTAL.fullmatch(label)
-        or (OF_A_CLASS.fullmatch(label) and uses[label] == 1)
-        or (_is_summary(label) and label not in ordinary)
+        if label in named_so
+        and (
+            TOTAL.fullmatch(label)
+            or (OF_A_CLASS.fullmatch(label) and uses[label] == 1)
+            or label not in ordinary
+        )
     }
     named = [(line, label) for line, label in summaries.items() if label.lower() in EXTREMES]
     if len(named) == len(summaries) < 3:

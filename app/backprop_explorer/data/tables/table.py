@@ -45,10 +45,11 @@ class Table:
 def read_table(grid: Grid, reading: Reading) -> Table:
     layout = layout_of(grid, reading)
     cells, lines, names = layout.columns(), [line for line, _ in layout.body], unique(layout.names)
-    spelled = [{cell: without_unit(cell) for cell in dict.fromkeys(column)} for column in cells]
-    marks = decimal_marks([[text for text, _ in one.values()] for one in spelled], reading.decimal)
-    for column, spellings, mark in zip(cells, spelled, marks, strict=True):
-        for cell, (text, unit) in () if mark else spellings.items():
+    texts = [[without_unit(cell)[0] for cell in dict.fromkeys(column)] for column in cells]
+    marks = decimal_marks(texts, reading.decimal)
+    for column, mark in zip(cells, marks, strict=True):
+        for cell in () if mark else dict.fromkeys(column):
+            text, unit = without_unit(cell)
             if reads_both_ways(text) and _may_mean_either(text, unit, grid.form):
                 line = lines[column.index(cell)]
                 raise InputError("decimal_unclear", ("decimal",), line=line, text=excerpt(cell))
