@@ -1,6 +1,7 @@
 """Between a table's own values and a network's numbers. Whatever is measured for that, is
 measured on the training rows alone."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,15 @@ from backprop_explorer.engine.evaluation import classes_of
 from backprop_explorer.engine.residue import clear
 
 GAP = "?"
+
+
+def label_of(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", cell).split())
+
+
+def category_key(label: str) -> str:
+    """Case and a full stop make no new category."""
+    return label.casefold().rstrip(".")
 
 
 @dataclass(frozen=True)

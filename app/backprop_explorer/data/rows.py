@@ -1,12 +1,11 @@
 """New rows, as a user gives them, turned into the numbers that a network was trained on."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 from math import isnan, nan
 
 import numpy as np
 
-from backprop_explorer.data.encoding import GAP, Encoding, Feature
+from backprop_explorer.data.encoding import GAP, Encoding, Feature, category_key, label_of
 from backprop_explorer.data.numbers import is_missing, number_in, reads_both_ways, without_unit
 from backprop_explorer.data.tables.remarks import listing
 from backprop_explorer.data.typed import read_number
@@ -32,7 +31,6 @@ def targets_of(encoding: Encoding, cells: Sequence[Cell]) -> Array:
 
 
 def _in_order(row: Row, names: list[str], number: int) -> Sequence[Cell]:
-    known = listing([excerpt(name) for name in names])
     if not isinstance(row, Mapping):
         if len(row) != len(names):
             raise InputError(
@@ -41,7 +39,7 @@ def _in_order(row: Row, names: list[str], number: int) -> Sequence[Cell]:
                 row=number,
                 found=len(row),
                 count=len(names),
-                known=known,
+                known=_listed(names),
             )
         return row
     try:
@@ -52,8 +50,12 @@ def _in_order(row: Row, names: list[str], number: int) -> Sequence[Cell]:
             ("rows", number - 1),
             row=number,
             name=excerpt(missing.args[0]),
-            known=known,
+            known=_listed(names),
         ) from None
+
+
+def _listed(names: list[str]) -> str:
+    return listing([excerpt(name) for name in names])
 
 
 def _values(feature: Feature, cells: Sequence[Cell]) -> Array:
@@ -120,8 +122,8 @@ def _place(feature: Feature, places: dict[str, int], cell: Cell) -> float:
 
 
 def _key(cell: Cell) -> str:
-    """As in a table: case, spacing and a full stop make no new category, and 2.0 is 2."""
-    text = " ".join(unicodedata.normalize("NFKC", str(cell)).split()).casefold().rstrip(".")
+    """As in a table, where 2.0 is 2."""
+    text = category_key(label_of(str(cell)))
     try:
         return f"{float(text):.15g}"
     except ValueError:

@@ -42,14 +42,14 @@ def from_sklearn(model: Any) -> Layers:
     if unknown := set(names) - set(SKLEARN_ACTIVATIONS):
         raise InputError("unsupported_layer", name=unknown.pop())
     layers = [
-        {"weights": W.T.copy(), "biases": b.copy(), "activation": SKLEARN_ACTIVATIONS[name]}
+        {"weights": W.T, "biases": b, "activation": SKLEARN_ACTIVATIONS[name]}
         for W, b, name in zip(model.coefs_, model.intercepts_, names, strict=True)
     ]
     return Layers.read({"layers": layers})
 
 
 def _array(tensor: Any) -> Any:
-    return tensor.detach().cpu().double().numpy().copy()
+    return tensor.detach().cpu().double().numpy()
 
 
 def _is_usual(module: Any, activation: str) -> bool:

@@ -1,7 +1,6 @@
 """One column: its values, and what it most likely is."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +10,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from backprop_explorer.data.encoding import category_key, label_of
 from backprop_explorer.data.limits import MAX_CATEGORIES
 from backprop_explorer.data.numbers import Decimal, is_currency, is_missing, measure_in, number_in
 from backprop_explorer.data.tables.choices import ColumnKind
@@ -166,12 +166,9 @@ def _categories(
     codes = np.full(len(cells), -1, np.int16)
     if len(cells) > 4 * MAX_CATEGORIES:
         return [], codes, 0
-    labels = {
-        i: " ".join(unicodedata.normalize("NFKC", cells[i]).split())[:200]
-        for i in np.flatnonzero(~absent).tolist()
-    }
+    labels = {i: label_of(cells[i])[:200] for i in np.flatnonzero(~absent).tolist()}
     keys = {
-        i: (0, values[i], "") if values[i] == values[i] else (1, 0, label.casefold().rstrip("."))
+        i: (0, values[i], "") if values[i] == values[i] else (1, 0, category_key(label))
         for i, label in labels.items()
     }
     if not has_unit:

@@ -8,6 +8,7 @@ from backprop_explorer.data.numbers import is_missing, looks_numeric
 from backprop_explorer.data.tables.grid import SPARE_ROWS, Row
 from backprop_explorer.messages.errors import InputError
 
+YEAR = re.compile(r"(19|20)\d\d")
 _RULE = re.compile(r"[-=_+:| ]*[-=]{3}[-=_+:| ]*|```\w*")
 
 
@@ -109,7 +110,7 @@ def _reads_as_names(first: list[str], others: list[list[str]], numeric: list[int
     numbered = first[1:] if first[0] not in ("0", "1") else first
     if len(first) > 3 and numbered in ([str(n + i) for i in range(len(numbered))] for n in (0, 1)):
         return True
-    if not all(re.fullmatch(r"(19|20)\d\d", first[c]) for c in numeric if c < len(first)):
+    if not all(YEAR.fullmatch(first[c]) for c in numeric if c < len(first)):
         return False  # of other numbers, only years serve as names
     for column in set(range(min(len(first), 100))) - set(numeric):
         values = {row[column] for row in others if column < len(row)}

@@ -1,6 +1,5 @@
 """A table's header and body, without what stands around them."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
@@ -9,12 +8,11 @@ from backprop_explorer.data.limits import MAX_SAMPLES
 from backprop_explorer.data.numbers import is_missing, looks_numeric, measure_in
 from backprop_explorer.data.tables.choices import Reading
 from backprop_explorer.data.tables.grid import Grid, Row
-from backprop_explorer.data.tables.header import column_names, find_header, is_ruled_line
+from backprop_explorer.data.tables.header import YEAR, column_names, find_header, is_ruled_line
 from backprop_explorer.data.tables.remarks import Remark, listing
 from backprop_explorer.data.tables.summaries import SAMPLED_ROWS, non_samples
 from backprop_explorer.messages.errors import InputError
 
-YEAR = re.compile(r"(19|20)\d\d")
 MOST_PADDING = 2_000_000  # cells
 
 

@@ -53,7 +53,7 @@ def non_samples(rows: list[Row], heading: Row | None, width: int) -> set[int]:
         )
     }
     named = [(line, label) for line, label in summaries.items() if label.lower() in EXTREMES]
-    if len(named) == len(summaries) < 3:
+    if 0 < len(named) == len(summaries) < 3:
         samples = [cells for line, cells in rows if line not in lines]
         for line, label in named:
             if not _is_extreme(dict(rows)[line], samples, numeric, label.lower()):
