@@ -7,6 +7,7 @@ from .library import compare as compare
 from .library import dataset as dataset
 from .library import experiment as experiment
 from .library import export as export
+from .library import gradient_check as gradient_check
 from .library import load as load
 from .library import network as network
 from .library import network_of as network_of

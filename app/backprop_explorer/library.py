@@ -4,7 +4,7 @@ import json
 import warnings
 from base64 import b64encode
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from html import escape
 from math import inf
 from os import PathLike
@@ -21,17 +21,20 @@ from backprop_explorer.data.rows import inputs_of
 from backprop_explorer.data.tables import cache
 from backprop_explorer.engine import trace as engine
 from backprop_explorer.engine.network import ByLayer
+from backprop_explorer.engine.operations.losses import Reduction
 from backprop_explorer.exchange.exports import EXPORTS, ExportOptions, history_csv
 from backprop_explorer.exchange.files import file_of, read_file
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.experiments.formats import notes_on
-from backprop_explorer.experiments.networks import Layers, NetworkSpec, Recipe
+from backprop_explorer.experiments.networks import Layer, Layers, NetworkSpec, Recipe
 from backprop_explorer.experiments.presets import preset_experiment
 from backprop_explorer.experiments.sources import DataSpec, InlineData, NamedData, TableData
 from backprop_explorer.experiments.validation import BorrowedMatrix, Model, parsed_json
 from backprop_explorer.messages.catalogues import Translator
 from backprop_explorer.messages.errors import InputError, translator_for
-from backprop_explorer.stepping import comparison
+from backprop_explorer.notation.symbols import NotationName, SampleLayout
+from backprop_explorer.stepping import check, comparison
+from backprop_explorer.stepping.options import NotationOptions
 from backprop_explorer.training import slices
 from backprop_explorer.training.prediction import NewRows, encoding_of, outputs_of
 from backprop_explorer.training.results import Results
@@ -49,36 +52,48 @@ class Settings(TypedDict, total=False):
     learning_rate: float
     train_biases: bool
     optimizer: str
+    momentum: float
+    reduction: Reduction
     l1: float
     l2: float
     batch_size: int | None
+    shuffle: bool
     seed: int
 
 
 @dataclass(frozen=True, repr=False)
 class Trace:
     """One pass. Its matrices are keyed by layer, as in `dw[1]`, and have samples as columns.
-    In a notebook it shows as the animated player."""
+    With no targets, the losses are None and only `z` and `a` have layers. In a notebook it shows
+    as the animated player, in its `notation`."""
 
     experiment: Experiment
     lang: str
-    loss: float
-    loss_after: float
+    notation: NotationName
+    samples_as: SampleLayout
     z: ByLayer
     a: ByLayer
-    error: ByLayer
-    dz: ByLayer
-    shares: ByLayer
-    dw: ByLayer
-    db: ByLayer
-    new_weights: ByLayer
-    new_biases: ByLayer
+    loss: float | None = None
+    loss_after: float | None = None
+    penalty: float | None = None
+    error: ByLayer = field(default_factory=dict)
+    da: ByLayer = field(default_factory=dict)
+    dz: ByLayer = field(default_factory=dict)
+    shares: ByLayer = field(default_factory=dict)
+    dw: ByLayer = field(default_factory=dict)
+    db: ByLayer = field(default_factory=dict)
+    penalised: ByLayer = field(default_factory=dict)
+    new_weights: ByLayer = field(default_factory=dict)
+    new_biases: ByLayer = field(default_factory=dict)
 
     def __repr__(self) -> str:
+        if self.loss is None:
+            return "<Trace: a forward pass, with no targets>"
         return f"<Trace: loss {self.loss:.6g} → {self.loss_after:.6g}>"
 
     def _repr_html_(self) -> str:
-        page = escape(export(self.experiment, "html", lang=self.lang))
+        written = {"notation": self.notation, "samples_as": self.samples_as}
+        page = escape(export(self.experiment, "html", lang=self.lang, **written))
         frame = 'title="Backprop Explorer" sandbox="allow-scripts" width="100%" height="640"'
         return f'<iframe {frame} style="border: 0" srcdoc="{page}"></iframe>'
 
@@ -129,9 +144,16 @@ def network(
 
 
 def network_of(
-    weights: Sequence[ArrayLike], biases: Sequence[ArrayLike] = (), activations: Sequence[str] = ()
+    weights: Sequence[ArrayLike],
+    biases: Sequence[ArrayLike] = (),
+    activations: Sequence[str] = (),
+    *,
+    samples_as: SampleLayout = "columns",
 ) -> Layers:
-    """A matrix has a row for each unit. Left out, biases are 0 and activations sigmoid."""
+    """A matrix has a row for each unit or, with samples as rows (X·W), for each input. Left out,
+    biases are 0 and activations sigmoid."""
+    if NotationOptions.read({"samples_as": samples_as}).samples_as == "rows":
+        weights = [Layer.read({"weights": _plain(W)}).weights.T for W in weights]
     parts = {"weights": weights, "biases": [np.ravel(b) for b in biases], "activation": activations}
     if any(len(part) not in (0, len(weights)) for part in parts.values()):
         raise InputError(
@@ -143,8 +165,9 @@ def network_of(
     return Layers.read(_plain({"layers": layers}))
 
 
-def samples(inputs: ArrayLike, targets: ArrayLike) -> InlineData:
-    """A row for each sample, used as given. Flat targets are one number for each sample."""
+def samples(inputs: ArrayLike, targets: ArrayLike | None = None) -> InlineData:
+    """A row for each sample, used as given. Flat targets are one number for each sample.
+    With none, a trace is the forward pass alone."""
     rows, wanted = _plain(inputs), _plain(targets)
     if isinstance(wanted, list) and wanted and not isinstance(wanted[0], list):
         wanted = [[target] for target in wanted]
@@ -184,24 +207,45 @@ def preset(name: str) -> Experiment:
     return preset_experiment(name)
 
 
-def trace(experiment: Experiment, *, lang: str = "en") -> Trace:
+def trace(
+    experiment: Experiment,
+    *,
+    lang: str = "en",
+    notation: NotationName = "da",
+    samples_as: SampleLayout = "columns",
+) -> Trace:
+    """`notation` and `samples_as` are how it is shown, and change none of its arrays."""
+    NotationOptions.read({"notation": notation, "samples_as": samples_as})
     experiment = experiment.reread()
-    t: engine.Trace = experiment.traced()
-    return Trace(
-        experiment=experiment,
-        lang=translator_for(lang).lang,
+    t: engine.Trace = experiment.stepped()
+    forward = Trace(
+        experiment, translator_for(lang).lang, notation, samples_as, t.before.z, t.before.a
+    )
+    if not t.has_targets:
+        return forward
+    return replace(
+        forward,
         loss=t.before.loss,
         loss_after=t.after.loss,
-        z=t.before.z,
-        a=t.before.a,
+        penalty=t.before.penalty,
         error=t.error,
+        da=t.da,
         dz=t.dz,
         shares={l: shares.copy() for l, shares in t.shares.items()},
         dw=t.gradient.W,
         db=t.gradient.b,
+        penalised=t.penalised.W,
         new_weights=t.after.network.W,
         new_biases=t.after.network.b,
     )
+
+
+def gradient_check(
+    experiment: Experiment, quantity: str | None = None, *, h: float | None = None, lang: str = "en"
+) -> check.CheckReport:
+    """Finite differences with the step h, for one parameter, such as "weights:1:0:1", or all."""
+    options = check.CheckOptions.read(_plain({"quantity": quantity, "h": h}))
+    return check.gradient_check(experiment.reread(), options, translator_for(lang))
 
 
 def compare(
@@ -296,7 +340,8 @@ def export(
     lang: str = "en",
     **options: object,
 ) -> str:
-    """The options are those of /api/export: `by`, `sample`, `digits`, `step` and `steps`."""
+    """The options are those of /api/export: `notation`, `samples_as`, `by`, `sample`, `digits`,
+    `step` and `steps`."""
     if form not in EXPORTS:
         raise InputError("literal_error", ("form",), expected=", ".join(EXPORTS))
     given = _plain(options)

@@ -33,7 +33,7 @@ def test_matrices_have_the_shapes_of_the_notation(api):
         "trace",
         random_experiment(0, "tanh", "sigmoid", "half_squared_error", sizes=[5, 6, 4], samples=3),
     )
-    assert set(trace["layers"][0]) == {"a", "error", "first", "shown"}
+    assert set(trace["layers"][0]) == {"a", "da", "error", "first", "shown"}
     shapes = {name: np.shape(value) for name, value in trace["layers"][1].items()}
     assert {shapes[name] for name in ("z", "a", "dz", "error", "slope")} == {(6, 3)}
     assert {shapes[name] for name in ("dw", "shares", "flows", "new_weights")} == {(6, 5)}
@@ -125,6 +125,11 @@ def test_extreme_inputs_give_finite_numbers_or_a_refusal(client, seed, hidden, e
             assert response.json()["code"].startswith("overflow")
         elif endpoint == "trace":
             trace = response.json()
+            for layer in trace["layers"]:
+                layer["da"] = [[value or 0 for value in row] for row in layer["da"]]
+                layer.update(
+                    {name: [] for name in ("da_parts", "penalised") if not layer.get(name)}
+                )
             assert all(map(math.isfinite, numbers_in([trace["layers"], trace["loss_after"]])))
         elif endpoint != "compare":
             answer = response.json()

@@ -9,23 +9,35 @@ from pydantic import TypeAdapter
 
 from backprop_explorer.course.practice.homework import Homework
 from backprop_explorer.course.practice.marking import marked
-from backprop_explorer.course.practice.problems import NAMES, Problem, problem, solved
+from backprop_explorer.course.practice.problems import (
+    NAMES,
+    PosingOptions,
+    Problem,
+    problem,
+    solved,
+)
 from backprop_explorer.messages.catalogues import Translator
 from support import by_hand
 
 SEEDS = range(200)
+AS_RELEASED = PosingOptions()
 AS_JSON = TypeAdapter(Problem)
 
 
-def posed(kind, seed):
-    return AS_JSON.dump_python(problem(kind, seed, Translator()))
+def posed(kind, seed, options=AS_RELEASED):
+    return AS_JSON.dump_python(problem(kind, seed, options, Translator()))
 
 
-@pytest.mark.parametrize("kind", NAMES)
-def test_right_answers_pass_and_planted_mistakes_are_named(kind):
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [(kind, AS_RELEASED) for kind in NAMES]
+    + [(kind, PosingOptions(notation="da")) for kind in ("output", "hidden")]
+    + [("shapes", PosingOptions(samples_as="rows"))],
+)
+def test_right_answers_pass_and_planted_mistakes_are_named(kind, options):
     named = Counter()
     for seed in SEEDS:
-        asked, solution = posed(kind, seed), solved(kind, seed)
+        asked, solution = posed(kind, seed, options), solved(kind, seed).posed(options)
         result = marked(solution, by_hand.answers(asked), Translator())
         assert result.score == result.total, (seed, result)
         for mistake in solution.mistaken:
@@ -127,3 +139,36 @@ def test_worksheets_differ_and_the_key_has_their_answers(client):
         f"<b>8w</b> {last.answer_text(22)}<"
         in client.post("/api/homework/key", json=body).text.rpartition("<h2>")[2]
     )
+
+
+def test_the_right_derivative_earns_its_mark_and_hints_speak_the_notation(api):
+    body = {"kind": "hidden", "seed": 4, "notation": "delta"}
+    asked = api("practice/problem", body)
+    assert [blank["symbol"] for blank in asked["blanks"]][1:3] == [
+        r"\delta^{[2]}_{2}",
+        r"\frac{\partial \mathcal{L}}{\partial a^{[1]}_{1}}",
+    ]
+    da = api("trace", asked["experiment"])["layers"][1]["da"]
+    marks = api("practice/mark", body, answers={"c": da[0][0], "d": -da[1][0]})["marks"]
+    assert (marks[2]["verdict"], marks[3]["mistakes"]) == ("right", ["error_sign"])
+    assert "δ = ∂L/∂a × g′(z)" in marks[3]["hint"]
+
+
+def test_a_sheet_is_marked_in_the_notation_that_it_was_printed_in(client):
+    homework = {"seed": 5, "kinds": ["shapes", "output"], "sheets": 1}
+    rows = []
+    for written in ({}, {"notation": "partial", "samples_as": "rows"}):
+        table = client.post("/api/homework/table", json=homework | written).text
+        headings, (_, sheet, *_) = csv.reader(io.StringIO(table))
+        drawn = Homework(seed=5, kinds=homework["kinds"]).problems(1)
+        asked = [posed(*one, PosingOptions(**written)) for one in drawn]
+        answers = [text for one in asked for text in by_hand.answers(one).values()]
+        rows.append(",".join(["Ada", sheet.lower(), *answers]))
+        assert (
+            f"Sheet {sheet}<"
+            in client.post("/api/homework/worksheets", json=homework | written).text
+        )
+    assert rows[0].split(",")[2:] != rows[1].split(",")[2:]
+    table = "\n".join([",".join(headings), *rows])
+    marks = client.post("/api/homework/mark?seed=5&kinds=shapes&kinds=output", content=table).json()
+    assert [(student["score"], student["total"]) for student in marks["students"]] == [(11, 11)] * 2

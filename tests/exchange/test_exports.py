@@ -1,9 +1,11 @@
 import csv
+import html
 import io
 import re
 
 import numpy as np
 import pytest
+from markdown_it import MarkdownIt
 
 import backprop_explorer as bp
 from backprop_explorer.engine.optimizers import OPTIMIZERS
@@ -101,3 +103,47 @@ def test_the_history_as_csv(api, client):
     )
     assert [float(row["loss"]) for row in rows] == [score["loss"] for score in history]
     assert float(rows[-1]["gradient_size_2"]) == history[-1]["gradient_sizes"][1]
+
+
+@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize(
+    ("notation", "variable"), [("da", "dA"), ("delta", "delta"), ("error", "E")]
+)
+def test_the_numpy_script_speaks_the_notation_with_samples_as_rows(rule, notation, variable):
+    settings = {
+        "rule": rule,
+        "optimizer": "adam",
+        "batch_size": 2,
+        "samples": 5,
+        "sizes": [2, 4, 3],
+    }
+    for n, ending in enumerate(OUTPUTS[::4] + OUTPUTS[-2:]):
+        start = bp.Experiment.read(random_experiment(n, "tanh", *ending, **settings))
+        start = bp.train(start, steps=2).experiment
+        names = run(bp.export(start, "numpy", steps=5, notation=notation, samples_as="rows"))
+        assert (variable if rule == "gradient" else "E") in names
+        names["W"] = [W.T for W in names["W"]]
+        assert_same_network(names, bp.train(start, steps=5).experiment)
+
+
+def test_a_script_prints_the_loss_that_the_page_shows(capsys):
+    experiment = bp.experiment(None, bp.dataset("iris"))
+    run(bp.export(experiment, "numpy", steps=25))
+    printed = float(re.search(r"loss.*: (.*)", capsys.readouterr().out)[1])
+    assert printed == pytest.approx(bp.train(experiment, steps=25).score.loss, abs=1e-10)
+
+
+@pytest.mark.parametrize("notation", ["da", "partial"])
+def test_markdown_leaves_every_formula_as_it_is(notation):
+    """GitHub reads a formula as Markdown before it reads it as mathematics."""
+    for name in ("xor", "geoj_relu_softmax", "sharing"):
+        solution = bp.export(bp.preset(name), "markdown", notation=notation)
+        for formula in re.findall(r"\$\$\n(.*)\n\$\$", solution):
+            assert html.unescape(MarkdownIt().renderInline(formula)) == formula
+        assert r"\cr" in solution
+
+
+def test_a_currency_sign_prints_as_itself(tmp_path):
+    (tmp_path / "table.csv").write_text("price €,Łódź,y\n1,2,3\n2,5,4\n4,1,9\n", "utf-8")
+    latex = bp.export(bp.experiment(None, bp.read_table(tmp_path / "table.csv")), "latex")
+    assert r"price {\texteuro}, {\L}\'od\'z" in latex

@@ -63,7 +63,7 @@ def test_a_file_with_a_table_opens_on_a_server_that_never_saw_it(client, tmp_pat
     [
         (RUN[:-40], "damaged or cut short"),
         (b'{"cells": []}', "not an experiment file"),
-        (b'{"format": "backprop-explorer", "version": 3}', "format version 3"),
+        (b'{"format": "backprop-explorer", "version": 4}', "format version 4"),
         (RUN.replace(b'"content": "', b'"content": "QUFB'), "table inside is damaged"),
     ],
     ids=["cut", "foreign", "newer", "table"],

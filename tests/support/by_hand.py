@@ -15,6 +15,7 @@ def answers(problem, mistake=None):
             for blank in problem["blanks"]
         }
     values = worked(problem["experiment"], problem["decimals"], mistake)
+    values |= {f"da{name[5:]}": -e for name, e in values.items() if name.startswith("error")}
     return {blank["label"]: str(values[blank["quantity"]]) for blank in problem["blanks"]}
 
 
@@ -22,6 +23,7 @@ def shape(problem, quantity, mistake):
     what, l = quantity.split(":")
     sizes, m = problem["sizes"], 1 if mistake == "one_sample" else problem["samples"]
     pair = [sizes[int(l)], {"biases": 1, "z": m, "dz": m}.get(what, sizes[int(l) - 1])]
+    pair = pair[::-1] if problem["samples_as"] == "rows" else pair
     return "x".join(map(str, pair[::-1] if mistake == "shape_transposed" else pair))
 
 

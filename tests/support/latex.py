@@ -4,10 +4,13 @@ import math
 import re
 from statistics import NormalDist
 
+import mpmath
+import numpy as np
+
 GROUP = r"\{([^{}]*)\}"
 FUNCTIONS = {
-    "exp": lambda x: math.exp(min(x, 700)),
-    "ln": math.log,
+    "exp": mpmath.exp,
+    "ln": mpmath.log,
     "tanh": math.tanh,
     "cosh": lambda x: math.cosh(max(-350, min(x, 350))),
     "sin": math.sin,
@@ -45,4 +48,22 @@ def evaluate(latex):
             if not count:
                 text, count = re.subn(r"(?<!frac)(?<!\})(?<!\*\*)(?<!sqrt)" + GROUP, r"\1", text)
             assert count, latex
-    return eval(re.sub(r"(?<=\))\(", " * (", text), {"__builtins__": {}}, FUNCTIONS)
+    return float(eval(re.sub(r"(?<=\))\(", " * (", text), {"__builtins__": {}}, FUNCTIONS))
+
+
+def evaluate_matrices(latex, names, by_rows):
+    """The right-hand side of a matrix equation, with a name in place of each matrix."""
+    text = latex.removeprefix("=")
+    for pattern, replacement in [
+        (rf"\\frac{GROUP}{GROUP}", r"(\1 / \2)"),
+        (r"\\sum_s (M\d)", rf"\1.sum({int(not by_rows)}, keepdims=True)"),
+        (r"\\operatorname\{sign\}", "sign"),
+        (r"\\(alpha|lambda_\d)", r"\1 *"),
+        (r"\\cdot", "@"),
+        (r"\\ast|\\odot", "*"),
+        (r"\\,", ""),
+        (r"(?<=[\d)])\s*(?=[M(])", " * "),
+    ]:
+        text = re.sub(pattern, replacement, text)
+    with np.errstate(all="ignore"):
+        return eval(text.strip(), {"sign": np.sign}, names)

@@ -51,6 +51,8 @@ def loss(experiment, nudged=None, by=0):
             match experiment["loss"]:
                 case "half_squared_error":
                     total += (y - output) ** 2 / 2
+                case "squared_error":
+                    total += (y - output) ** 2
                 case "mean_squared_error":
                     total += (y - output) ** 2 / len(a)
                 case "binary_cross_entropy":

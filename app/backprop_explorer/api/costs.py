@@ -21,6 +21,7 @@ from backprop_explorer.experiments.limits import (
     slice_budget,
 )
 from backprop_explorer.experiments.networks import NetworkSpec
+from backprop_explorer.experiments.sources import InlineData
 from backprop_explorer.stepping.report import TraceOptions, numbers_in
 from backprop_explorer.stepping.timeline import MOST_UNITS_BY_UNIT, WIDEST_BY_UNIT
 from backprop_explorer.training.race import Heat
@@ -68,6 +69,7 @@ def of_a_redistribution(weights: list[Array]) -> float:
 def of_an_edit(experiment: Experiment, change: Edit) -> float:
     """It reads and writes the whole experiment, which may have grown."""
     sizes, samples = experiment.network.sizes, experiment.batches.size
+    samples = len(experiment.data.inputs) if isinstance(experiment.data, InlineData) else samples
     numbers = count_parameters(sizes) + sum(sizes) * samples
     if isinstance(change, Paste):
         numbers += len(change.text) * 3 + min(

@@ -84,7 +84,7 @@ async def get_problem(
     body: Annotated[ProblemRequest, example({"kind": "ratio", "seed": 1})], say: Say
 ) -> Problem:
     """The same kind and seed give the same problem in every release."""
-    return problem(body.kind, body.seed, say)
+    return problem(body.kind, body.seed, body, say)
 
 
 @router.post("/practice/mark")

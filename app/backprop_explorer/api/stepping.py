@@ -2,8 +2,6 @@
 
 from typing import Annotated
 
-from pydantic import Field
-
 from backprop_explorer.api import costs
 from backprop_explorer.api.examples import EXPERIMENT, example, named
 from backprop_explorer.api.routing import Say, api_router
@@ -12,7 +10,7 @@ from backprop_explorer.experiments import presets
 from backprop_explorer.experiments.edits.editing import Edit, Edited, EditOptions, edit
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.experiments.limits import count_parameters
-from backprop_explorer.stepping.check import MOST_CHECKED, CheckReport, gradient_check
+from backprop_explorer.stepping.check import MOST_CHECKED, CheckOptions, CheckReport, gradient_check
 from backprop_explorer.stepping.comparison import CompareOptions, Comparison, compare
 from backprop_explorer.stepping.explain import ExplainOptions, Explanation, explain
 from backprop_explorer.stepping.redistribution import (
@@ -40,9 +38,8 @@ class CompareRequest(CompareOptions, Experiment):
     pass
 
 
-class CheckRequest(Experiment):
-    quantity: Annotated[str, Field(max_length=100)] | None = None
-    """One parameter, as `weights:1:0:1` or `biases:1:0`. All of them when left out."""
+class CheckRequest(CheckOptions, Experiment):
+    pass
 
 
 class EditRequest(EditOptions):
@@ -81,8 +78,8 @@ async def check_gradients(
 ) -> CheckReport:
     """Finite differences beside the rule's values."""
     checked = 1 if body.quantity else min(MOST_CHECKED, count_parameters(body.network.sizes))
-    spend(costs.of_probes(body, 4 * checked))
-    return gradient_check(body, body.quantity, say)
+    spend(costs.of_probes(body, body.probes_each * checked))
+    return gradient_check(body, body, say)
 
 
 @router.post("/compare")

@@ -79,11 +79,11 @@ async def race_a_slice(body: Annotated[RaceRequest, example({"experiment": XOR})
 
 
 @router.post("/predict")
-async def predict(body: Annotated[PredictRequest, example(PREDICTION)]) -> Prediction:
+async def predict(body: Annotated[PredictRequest, example(PREDICTION)], say: Say) -> Prediction:
     """The forward pass alone: on `inputs` as they are, or on new `rows` of a table."""
     if body.experiment and body.rows:
         spend(costs.of_predictions(body.experiment.network, len(body.rows)))
-        return predict_rows(body.experiment, body.rows)
+        return predict_rows(body.experiment, body.rows, say)
     assert body.network
     inputs = np.asarray(body.inputs)
     spend(costs.of_predictions(body.network, len(inputs)))
@@ -97,12 +97,14 @@ async def list_sets(say: Say) -> list[setup.BuiltinSet]:
 
 
 @router.post("/data/describe")
-async def describe_data(body: Annotated[DescribeRequest, example(IRIS)]) -> setup.Description:
+async def describe_data(
+    body: Annotated[DescribeRequest, example(IRIS)], say: Say
+) -> setup.Description:
     """A set's task, sizes, names and samples."""
     spend(
         costs.of_samples(body.data.loaded, 2 * setup.MOST_POINTS if body.data.loaded.plane else 20)
     )
-    return setup.describe(body.data.loaded)
+    return setup.describe(body.data.loaded.named_in(say))
 
 
 @router.post("/data/fit")

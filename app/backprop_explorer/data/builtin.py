@@ -119,7 +119,8 @@ def _iris(options: Options) -> Dataset:
         ],
         Feature("species", categories=["setosa", "versicolor", "virginica"]),
     )
-    return encoded(encoding, columns, species, 1 + np.arange(len(table)), halves)
+    data = encoded(encoding, columns, species, 1 + np.arange(len(table)), halves)
+    return replace(data, glossary="iris")
 
 
 def _digits(side: int, options: Options) -> Dataset:
@@ -158,7 +159,7 @@ BUILTINS = {
         _iris,
         _SPLIT,
         Suggestion((6,), learning_rate=0.05),
-        credit="R. A. Fisher (1936), measured by Edgar Anderson",
+        credit="R. A. Fisher (1936); Edgar Anderson",
     ),
     "digits": Builtin(
         partial(_digits, 8), _SPLIT, Suggestion((32,), "relu", "sgd", 0.2, 32), credit=_DIGITS

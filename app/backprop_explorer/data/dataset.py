@@ -1,7 +1,7 @@
 """Samples ready for a network. Here, as in people's tables, each sample is a row."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
@@ -11,6 +11,7 @@ from backprop_explorer.data.encoding import Encoding
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.batches import Indices
 from backprop_explorer.engine.randomness import seeded
+from backprop_explorer.messages.catalogues import Translator
 
 Task = Literal["binary", "classes", "regression"]
 
@@ -60,19 +61,32 @@ class Dataset:
     plane: Plane | None = None
     image_side: int | None = None  # where the inputs are a square picture
     encoding: Encoding | None = None  # where the samples are a table's rows, scaled
+    glossary: str | None = None  # where the message catalogues have its names, under this key
+
+    def named_in(self, say: Translator) -> "Dataset":
+        """A user's own names stay as they are."""
+        if not (self.glossary and self.encoding):
+            return self
+        encoding = self.encoding.renamed(lambda name: say(f"{self.glossary}.{name}"))
+        inputs, targets = encoding.input_names, encoding.target_names
+        return replace(self, encoding=encoding, feature_names=inputs, target_names=targets)
+
+    @property
+    def has_targets(self) -> bool:
+        return self.widths[1] > 0
 
     @property
     def widths(self) -> tuple[int, int]:
         return self.train.inputs.shape[1], self.train.targets.shape[1]
 
 
-def as_given(inputs: Array, targets: Array, encoding: Encoding | None = None) -> Dataset:
+def as_given(inputs: Array, targets: Array | None, encoding: Encoding | None = None) -> Dataset:
     """No scaling and no test split."""
-    train = Samples(inputs, targets)
+    train = Samples(inputs, inputs[:, :0] if targets is None else targets)
     test = train.take(np.arange(0))
     if encoding:
         return _of_a_table(train, test, encoding)
-    return Dataset(train, test, task_of(targets), plane=plane_around(train, test))
+    return Dataset(train, test, task_of(train.targets), plane=plane_around(train, test))
 
 
 def encoded(

@@ -2,8 +2,8 @@
 measured on the training rows alone."""
 
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -81,6 +81,13 @@ class Encoding:
     @property
     def widths(self) -> tuple[int, int]:
         return len(self.input_names), self.targets_of(np.zeros(0)).shape[1]
+
+    def renamed(self, new: Callable[[str], str]) -> "Encoding":
+        *inputs, target = (
+            replace(f, name=new(f.name), categories=f.categories and [*map(new, f.categories)])
+            for f in (*self.inputs, self.target)
+        )
+        return Encoding(inputs, target)
 
     def inputs_of(self, columns: Sequence[Array]) -> Array:
         return np.hstack(

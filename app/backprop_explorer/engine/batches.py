@@ -22,14 +22,19 @@ class Batches:
     samples: int
     size: int
     seed: int
+    shuffle: bool = True
 
     @property
     def per_epoch(self) -> int:
         return self.left_in_epoch(Position())
 
+    @property
+    def is_shuffled(self) -> bool:
+        """A full batch keeps the data's own order."""
+        return self.shuffle and self.size < self.samples
+
     def order(self, epoch: int) -> Indices:
-        """The epoch's shuffle. A full batch keeps the data's own order."""
-        if self.size >= self.samples:
+        if not self.is_shuffled:
             return np.arange(self.samples)
         return seeded(self.seed, epoch).permutation(self.samples)
 

@@ -10,6 +10,7 @@ from backprop_explorer.engine.arrays import UNITS, Array, ignore_overflow
 from backprop_explorer.engine.network import Network
 from backprop_explorer.engine.operations.losses import HalfSquaredError, Loss
 from backprop_explorer.engine.propagation import Pass
+from backprop_explorer.engine.update import LearningSettings
 
 HELD_VALUES = 500_000  # samples go through in parts, so memory does not grow with the data
 
@@ -38,12 +39,17 @@ def predict(network: Network, inputs: Array) -> Array:
 
 
 @ignore_overflow
-def evaluate(network: Network, inputs: Array, targets: Array, loss: type[Loss]) -> Evaluation:
+def evaluate(
+    network: Network, inputs: Array, targets: Array, settings: LearningSettings
+) -> Evaluation:
     losses, outputs = [], []
-    for rows, run in forward_in_parts(network, inputs, loss):
+    for rows, run in forward_in_parts(network, inputs, settings.loss):
         losses.append(run.losses(targets[rows].T))
         outputs.append(run.outputs)
-    return Evaluation(np.concatenate(losses, -1).mean(-1), np.concatenate(outputs, -1))
+    each = np.concatenate(losses, -1)
+    return Evaluation(
+        each.mean(-1) if settings.reduction == "mean" else each.sum(-1), np.concatenate(outputs, -1)
+    )
 
 
 def classes_of(outputs: Array) -> NDArray[np.intp]:

@@ -1,17 +1,18 @@
 """The loss as a function of one parameter, and finite differences beside a rule's values."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from backprop_explorer.engine.arrays import Array, ignore_overflow
+from backprop_explorer.engine.operations.losses import reduced
 from backprop_explorer.engine.propagation import Pass
 from backprop_explorer.engine.trace import Trace
 
 Parameter = tuple[int, int, int]  # layer, and row and column in [W b]
-Verdict = Literal["agrees", "differs", "kink", "unmeasurable"]
+Verdict = Literal["agrees", "differs", "kink", "coarse", "unmeasurable"]
 
 PROBE = 1e-5
 TOLERANCE = 1e-5
@@ -42,17 +43,30 @@ class Probe:
         self.network.Wb[l][k, j] = value
         self.run.forward(self.trace.before.a[0])
         self.network.Wb[l][k, j] = self.trace.network.Wb[l][k, j]
-        return float(self.run.losses(self.trace.targets).mean())
+        return float(reduced(self.run.losses(self.trace.targets), self.trace.settings.reduction))
 
     def losses_along(self, parameter: Parameter, values: Iterable[float]) -> Array:
         return np.array([self.loss_at(parameter, value) for value in values])
 
-    def check(self, parameter: Parameter) -> Difference:
+    def check(self, parameter: Parameter, h: float | None = None) -> Difference:
+        """With the step h or, left out, one that suits the parameter."""
+        l, k, j = parameter
+        # Scale the probe so that it moves z by about the same, however large the input is.
+        inputs, w = self.trace.before.a[l - 1][j : j + 1], float(self.network.Wb[l][k, j])
+        suited = max(PROBE / float(np.abs(inputs).max(initial=1)), abs(w) * 1e-12)
+        best = self._difference(parameter, suited)
+        if h is None:
+            return best
+        chosen = self._difference(parameter, h)
+        if chosen.verdict in ("agrees", "kink"):
+            return chosen
+        # Where a better step agrees, the fault is the chosen step's and not the rule's.
+        of_step: Verdict = "coarse" if h > suited else "unmeasurable"
+        return replace(chosen, verdict=of_step if best.verdict == "agrees" else best.verdict)
+
+    def _difference(self, parameter: Parameter, h: float) -> Difference:
         l, k, j = parameter
         w, value = (float(n.Wb[l][k, j]) for n in (self.trace.network, self.trace.gradient))
-        # Scale the probe so that it moves z by about the same, however large the input is.
-        inputs = self.trace.before.a[l - 1][j : j + 1]
-        h = max(PROBE / float(np.abs(inputs).max(initial=1)), abs(w) * 1e-12)
         (above, flipped_above), (below, flipped_below) = (
             (self.loss_at(parameter, w + nudge), self._flipped()) for nudge in (h, -h)
         )

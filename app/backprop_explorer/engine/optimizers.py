@@ -1,7 +1,7 @@
 """Each optimiser turns the gradient g into the direction that the update subtracts.
 
-`direction(g, moments, t)` also updates the optimiser's running moments in place; t counts
-updates from 1. The conventions are PyTorch's.
+`direction(g, moments, t, beta)` also updates the optimiser's running moments in place; t counts
+updates from 1, and beta is the momentum. The conventions are PyTorch's.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,29 +11,28 @@ import numpy as np
 
 from backprop_explorer.engine.arrays import Array
 
-MOMENTUM = 0.9
 BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-8
 
 
 @dataclass(frozen=True, slots=True)
 class Optimizer:
     name: str
-    direction: Callable[[Array, Sequence[Array], int], Array]
+    direction: Callable[[Array, Sequence[Array], int, float], Array]
     moments: tuple[str, ...] = ()  # their letters
 
 
-def descent(g: Array, moments: Sequence[Array], t: int) -> Array:
+def descent(g: Array, moments: Sequence[Array], t: int, beta: float) -> Array:
     return g
 
 
-def momentum(g: Array, moments: Sequence[Array], t: int) -> Array:
+def momentum(g: Array, moments: Sequence[Array], t: int, beta: float) -> Array:
     (v,) = moments
-    v *= MOMENTUM
+    v *= beta
     v += g
     return v
 
 
-def adam(g: Array, moments: Sequence[Array], t: int) -> Array:
+def adam(g: Array, moments: Sequence[Array], t: int, beta: float) -> Array:
     m, v = moments
     m += (1 - BETA_1) * (g - m)
     v += (1 - BETA_2) * (g * g - v)

@@ -6,7 +6,12 @@ from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.graph import Graph, Operation, Tensor
 from backprop_explorer.engine.network import Network
 from backprop_explorer.engine.operations.dense import Dense, SharingDense
-from backprop_explorer.engine.operations.losses import HalfSquaredError, Loss
+from backprop_explorer.engine.operations.losses import (
+    HalfSquaredError,
+    Loss,
+    Reduction,
+    sample_weight,
+)
 from backprop_explorer.engine.rules import GRADIENT, Rule
 
 
@@ -24,6 +29,7 @@ class Pass:
         loss: type[Loss] = HalfSquaredError,
         rule: Rule = GRADIENT,
         *,
+        reduction: Reduction = "mean",
         to_inputs: bool = False,
     ) -> None:
         stack = network.parameters.shape[:-1]
@@ -33,7 +39,7 @@ class Pass:
         self.Z = {l: np.empty_like(self.dA[l]) for l in network.layers}
         self.dZ = {l: np.empty_like(self.dA[l]) for l in network.layers}
         self.gradient = network.with_parameters(np.empty_like(network.parameters))
-        self.one_over_m = np.array(1 / m)
+        self.sample_weight = np.array(sample_weight(reduction, m))  # 1/m, for a mean
 
         z = {l: Tensor(self.Z[l], self.dZ[l]) for l in network.layers}
         a = {l: Tensor(self.A[l], self.dA[l]) for l in network.layers}
@@ -60,11 +66,11 @@ class Pass:
         self.graph.forward()
 
     def backward(self, Y: Array) -> Array:
-        """The gradient of the mean loss, laid out like the network's parameters."""
+        """The gradient of the batch's loss, laid out like the network's parameters."""
         self.loss.Y = Y
         self.graph.backward()
         gradient = self.gradient.parameters
-        gradient *= self.one_over_m
+        gradient *= self.sample_weight
         return gradient
 
     def losses(self, Y: Array) -> Array:

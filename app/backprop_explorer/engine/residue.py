@@ -24,7 +24,7 @@ def clear_residue(run: Pass, network: Network, rule: Rule) -> None:
     for l in reversed(network.layers):
         if network.g[l].elementwise:
             run.dZ[l][run.dA[l] == 0] = 0
-        clear(run.gradient.Wb[l], _sizes(run.dZ[l], run.A1[l - 1].T) * run.one_over_m)
+        clear(run.gradient.Wb[l], _sizes(run.dZ[l], run.A1[l - 1].T) * run.sample_weight)
         carried = run.dZ[l] if rule.carries_dz else run.dA[l]
         clear(run.dA[l - 1], _sizes(rule.shares(network.W[l]).T, carried))
 

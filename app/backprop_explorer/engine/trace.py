@@ -1,16 +1,18 @@
 """One forward, backward and update pass, with every number on the way kept."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from backprop_explorer.engine.arrays import Array, ignore_overflow
+from backprop_explorer.engine.evaluation import predict
 from backprop_explorer.engine.network import ByLayer, Network
+from backprop_explorer.engine.operations.losses import HalfSquaredError, reduced
 from backprop_explorer.engine.propagation import Pass
 from backprop_explorer.engine.residue import clear, clear_residue
-from backprop_explorer.engine.rules import Rule
+from backprop_explorer.engine.rules import GRADIENT, Rule
 from backprop_explorer.engine.update import LearningSettings, OptimizerState, Updater
 
 
@@ -26,10 +28,13 @@ class Forward:
     z: ByLayer
     a: ByLayer
     losses: Array  # one for each sample
+    loss: float
+    penalty: float
 
-    @cached_property
-    def loss(self) -> float:
-        return float((self.losses / len(self.losses)).sum())  # divide first: the sum may overflow
+    @property
+    def objective(self) -> float:
+        """What an update sets out to lower."""
+        return self.loss + self.penalty
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,7 @@ class Trace:
     optimizer_state: OptimizerState
     after: Forward
     onward: tuple[Network, OptimizerState]  # as training leaves them, to the bit, with any residue
+    has_targets: bool = True  # without them, only its forward pass means anything
 
     @property
     def network(self) -> Network:
@@ -59,6 +65,23 @@ class Trace:
     @ignore_overflow
     def slope(self) -> ByLayer:
         return {l: g.slope(self.before.z[l]) for l, g in self.network.g.items()}
+
+    @cached_property
+    @ignore_overflow
+    def da(self) -> ByLayer:
+        """∂L/∂a of each sample, under any rule. It may overflow where the pass itself does not."""
+        L, before, loss = self.network.depth, self.before, self.settings.loss
+        hidden = [0 - self.error[l] for l in range(L)]
+        if not self.settings.rule.carries_dz:
+            run = Pass(self.network, self.samples, loss, to_inputs=True)
+            run.forward(before.a[0])
+            run.backward(self.targets)
+            clear_residue(run, self.network, GRADIENT)
+            hidden = run.dA[:L]
+        output = loss.da(before.z[L], before.a[L], self.targets)
+        if not loss.output:
+            output[self.error[L] == 0] = 0  # where that was rounding residue
+        return dict(enumerate([*hidden, output]))
 
     @cached_property
     def shares(self) -> ByLayer:
@@ -78,6 +101,10 @@ class Trace:
     def flows(self, l: int, sample: int) -> Array:
         """The error that each edge carries back."""
         return self.shares[l] * self.carried[l][:, [sample]]
+
+    def da_parts(self, l: int, sample: int) -> Array:
+        """The w · dz that each edge adds to the da at its start."""
+        return self.network.W[l] * self.dz[l][:, [sample]]
 
     def products(self, l: int, sample: int) -> Array:
         """The w · a that each edge carries forward."""
@@ -103,7 +130,7 @@ def trace(
     settings: LearningSettings,
     optimizer_state: OptimizerState,
 ) -> Trace:
-    run = Pass(network, X.shape[1], settings.loss, settings.rule, to_inputs=True)
+    run = settings.pass_through(network, X.shape[1], to_inputs=True)
     run.forward(X)
     _require_finite("forward", run.Z, {network.depth: run.losses(Y)})
 
@@ -113,16 +140,17 @@ def trace(
     exact = Updater(network, settings, optimizer_state)
     exact.step(gradient.copy())
     clear_residue(run, network, settings.rule)
-    before = _forward(run, network, Y)
+    before = _forward(run, network, Y, settings)
     error = {l: 0 - dA for l, dA in enumerate(run.dA)}  # 0 − x is never −0
 
     updater, penalised = Updater(network, settings, optimizer_state), gradient.copy()
     change = 0 - updater.step(penalised)
     rerun = Pass(updater.network, X.shape[1], settings.loss)
     rerun.forward(X)
-    after = _forward(rerun, updater.network, Y)
+    after = _forward(rerun, updater.network, Y, settings)
     moments = [network.with_parameters(moment).Wb for moment in updater.moments]
     _require_finite("update", after.network.Wb, *moments, after.z, {network.depth: after.losses})
+    _require_finite("update", {network.depth: np.array([before.objective, after.objective])})
 
     return Trace(
         settings=settings,
@@ -140,6 +168,13 @@ def trace(
     )
 
 
+def trace_forward(network: Network, X: Array) -> Trace:
+    """With no targets. The outputs stand in for them, so that nothing is learned."""
+    still = LearningSettings(HalfSquaredError, GRADIENT, learning_rate=0)
+    whole = trace(network, X, predict(network, X.T), still, OptimizerState())
+    return replace(whole, has_targets=False)
+
+
 @ignore_overflow
 def redistribute(weights: Sequence[Array], output_error: Array, rule: Rule) -> Redistribution:
     """Share an error back through bare weights, under a rule that needs no activations."""
@@ -153,8 +188,10 @@ def redistribute(weights: Sequence[Array], output_error: Array, rule: Rule) -> R
     return Redistribution(error, shares, flows)
 
 
-def _forward(run: Pass, network: Network, Y: Array) -> Forward:
-    return Forward(network, run.Z, dict(enumerate(run.A)), run.losses(Y))
+def _forward(run: Pass, network: Network, Y: Array, settings: LearningSettings) -> Forward:
+    losses = run.losses(Y)
+    loss, penalty = float(reduced(losses, settings.reduction)), settings.penalty(network)
+    return Forward(network, run.Z, dict(enumerate(run.A)), losses, loss, penalty)
 
 
 def _require_finite(phase: str, *groups: ByLayer) -> None:

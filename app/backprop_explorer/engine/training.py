@@ -8,7 +8,6 @@ import numpy as np
 from backprop_explorer.engine.arrays import Array, ignore_overflow
 from backprop_explorer.engine.batches import Batches, Position
 from backprop_explorer.engine.network import Network
-from backprop_explorer.engine.propagation import Pass
 from backprop_explorer.engine.update import LearningSettings, OptimizerState, Updater
 
 GATHERED_VALUES = 200_000  # shuffled rows are copied this many at a time, to stay in the cache
@@ -44,9 +43,7 @@ class Trainer:
             batches.samples % batches.size,
             (batches.samples - start.position.row) % batches.size,
         }
-        self.passes = {
-            m: Pass(self.updater.network, m, settings.loss, settings.rule) for m in sizes if m
-        }
+        self.passes = {m: settings.pass_through(self.updater.network, m) for m in sizes if m}
 
     @ignore_overflow
     def advance(self, steps: int) -> Snapshot:

@@ -6,8 +6,9 @@ import numpy as np
 
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.network import Network
-from backprop_explorer.engine.operations.losses import Loss
+from backprop_explorer.engine.operations.losses import Loss, Reduction
 from backprop_explorer.engine.optimizers import OPTIMIZERS, Optimizer
+from backprop_explorer.engine.propagation import Pass
 from backprop_explorer.engine.rules import Rule
 
 
@@ -22,6 +23,21 @@ class LearningSettings:
     optimizer: Optimizer = OPTIMIZERS["sgd"]
     l1: float = 0.0  # the penalty l1 Σ|w|
     l2: float = 0.0  # the penalty ½ l2 Σw²
+    momentum: float = 0.9
+    reduction: Reduction = "mean"
+
+    @property
+    def has_penalty(self) -> bool:
+        return bool(self.l1 or self.l2)
+
+    def penalty(self, network: Network) -> float:
+        if not self.has_penalty:
+            return 0.0
+        weights = network.parameters * network.is_weight
+        return float(self.l1 * np.abs(weights).sum() + self.l2 * (weights @ weights) / 2)
+
+    def pass_through(self, network: Network, m: int, *, to_inputs: bool = False) -> Pass:
+        return Pass(network, m, self.loss, self.rule, reduction=self.reduction, to_inputs=to_inputs)
 
 
 @dataclass(frozen=True)
@@ -59,7 +75,9 @@ class Updater:
         if not settings.train_biases:
             gradient *= self.network.is_weight  # so that a frozen bias gathers no momentum
         self.updates += 1
-        move: Array = self.rate * settings.optimizer.direction(gradient, self.moments, self.updates)
+        move: Array = self.rate * settings.optimizer.direction(
+            gradient, self.moments, self.updates, settings.momentum
+        )
         parameters -= move
         return move
 

@@ -43,12 +43,12 @@ EXPORTS = {
     "numpy": Export(
         "backprop_numpy.py",
         "text/x-python",
-        lambda e, options, _: script("numpy", e, options.steps),
+        lambda e, options, _: script("numpy", e, options, options.steps),
     ),
     "torch": Export(
         "backprop_torch.py",
         "text/x-python",
-        lambda e, options, _: script("torch", e, options.steps),
+        lambda e, options, _: script("torch", e, options, options.steps),
     ),
 }
 
@@ -58,8 +58,9 @@ def history_csv(history: Sequence[Score | SavedScore]) -> str:
     depth = len(history[0].gradient_sizes) if history else 0
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow([*fields, *(f"gradient_size_{l}" for l in range(1, depth + 1))])
+    writer.writerow([*fields, *(f"gradient_size_{l}" for l in range(1, depth + 1)), "penalty"])
     writer.writerows(
-        [*(getattr(score, name) for name in fields), *score.gradient_sizes] for score in history
+        [*(getattr(score, name) for name in fields), *score.gradient_sizes, score.penalty]
+        for score in history
     )
     return text.getvalue()

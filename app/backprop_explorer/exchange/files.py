@@ -16,7 +16,7 @@ FORMAT = "backprop-explorer"
 
 class ExperimentFile(Model):
     format: Literal["backprop-explorer"] = "backprop-explorer"
-    version: Version = 2
+    version: Version = 3
     experiment: Experiment
     viewpoint: Viewpoint = Viewpoint()
     run: SavedRun | None = None

@@ -8,15 +8,28 @@ from backprop_explorer.exchange.assets import TEMPLATES
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.experiments.limits import check_answer
 from backprop_explorer.notation.formulas import ACTIVATION_FORMULAS, LOSS_FORMULAS
+from backprop_explorer.stepping.options import NotationOptions
+
+# The NumPy script's names for dA, dZ, dW and db. One with no dA passes the error E back.
+VARIABLES = {
+    "error": ("", "dZ", "dW", "db"),
+    "da": ("dA", "dZ", "dW", "db"),
+    "delta": ("dL_dA", "delta", "dL_dW", "dL_db"),
+    "partial": ("dL_dA", "dL_dZ", "dL_dW", "dL_db"),
+}
 
 
-def script(library: str, experiment: Experiment, steps: int | None) -> str:
+def script(
+    library: str, experiment: Experiment, options: NotationOptions, steps: int | None
+) -> str:
     """Without `steps` it is the one step of a trace, on that batch alone."""
     network, optimizer_state, data = (
         experiment.network.built,
         experiment.optimizer_state,
         experiment.data.loaded,
     )
+    if steps:
+        experiment.require_targets()
     samples = data.train if steps else experiment.batch
     check_answer(experiment.carried_numbers + len(samples) * sum(data.widths))
     position = experiment.progress.position
@@ -24,6 +37,11 @@ def script(library: str, experiment: Experiment, steps: int | None) -> str:
     return TEMPLATES.get_template(f"{library}_script.py.jinja").render(
         e=experiment,
         steps=steps or 1,
+        is_run=bool(steps),
+        has_targets=data.has_targets,
+        names=VARIABLES[options.notation if experiment.rule == "gradient" else "error"],
+        # PyTorch's own layers have a row for each unit.
+        by_rows=options.samples_as == "rows" and library == "numpy",
         # repr gives a literal, whatever a name holds.
         feature_names=data.feature_names and repr(list(data.feature_names)),
         target_names=data.target_names and repr(list(data.target_names)),

@@ -9,7 +9,6 @@ from backprop_explorer.engine.arrays import Array, ignore_overflow
 from backprop_explorer.exchange.assets import TEMPLATES
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.messages.catalogues import Translator
-from backprop_explorer.notation.equations import matrix_symbol
 from backprop_explorer.notation.numbers import latex_matrix
 from backprop_explorer.notation.pens import Pen
 from backprop_explorer.stepping.report import TraceOptions
@@ -31,19 +30,24 @@ class Section:
 
 @ignore_overflow
 def sections_of(experiment: Experiment, options: TraceOptions, say: Translator) -> list[Section]:
-    trace, data = experiment.traced(), experiment.data.loaded
-    pen, network = Pen(trace, options.digits), trace.network
-    precise = max(4, options.digits)
+    trace, data = experiment.stepped(), experiment.data.loaded.named_in(say)
+    notation, network, precise = options.notation_of(trace), trace.network, max(4, options.digits)
+    pen, say = Pen(notation, options.digits), notation.translator(say)
 
     def matrix(what: str, l: int, values: Array) -> str:
-        return f"{matrix_symbol(trace, what, l)} = {latex_matrix(values, precise)}"
+        shown = values.T if notation.is_mirrored else values
+        return f"{notation.matrix(what, l)} = {latex_matrix(shown, precise)}"
 
     facts = {
         "sizes": "-".join(map(str, network.sizes)),
         "loss": say(f"loss.{experiment.loss}"),
         "rule": say(f"rule.{experiment.rule}"),
     }
-    about = [say("solution.about", **facts)]
+    about = [
+        say("solution.network", **facts),
+        *[say("solution.learning", **facts)] * trace.has_targets,
+        say("solution.layout"),
+    ]
     for key, names in (
         ("ui.feature_names", data.feature_names),
         ("ui.target_names", data.target_names),
@@ -51,10 +55,11 @@ def sections_of(experiment: Experiment, options: TraceOptions, say: Translator) 
         about += [
             say(key, names=", ".join(names[:MOST_NAMES]) + ", …" * (len(names) > MOST_NAMES))
         ] * bool(names)
-    given = [  # transposed, since a page has more room for samples downwards
-        rf"{letter}^\top = {latex_matrix(values.T, precise, most_rows=32)}"
+    top = "" if notation.is_mirrored else r"^\top"  # a page has more room for samples downwards
+    given = [
+        f"{letter}{top} = {latex_matrix(values.T, precise, most_rows=32)}"
         for letter, values in (("X", trace.before.a[0]), ("Y", trace.targets))
-    ]
+    ][: 1 + trace.has_targets]
     for l in network.layers:
         given += [matrix("weights", l, network.W[l]), matrix("biases", l, network.b[l][:, None])]
 
@@ -82,21 +87,23 @@ def markdown_solution(experiment: Experiment, options: TraceOptions, say: Transl
         title=say("solution.title"),
         sections=sections_of(experiment, options, say),
         text=_markdown_text,
+        maths=_markdown_maths,
     )
 
 
 def _unknown_letter(letter: str) -> str:
-    return letter if re.fullmatch(_HANGUL, letter) else f"[U+{ord(letter):04X}]"
+    return letter if re.fullmatch(f"{_HANGUL}|₩", letter) else f"[U+{ord(letter):04X}]"
 
 
 _ENCODER = UnicodeToLatexEncoder(unknown_char_policy=_unknown_letter, unknown_char_warning=False)
-_SMALL_LETTERS = str.maketrans({"ᵀ": "⊤", "₁": "1", "₂": "2"})
+_SMALL_LETTERS = str.maketrans("ᵀ₀₁₂₃₄₅₆₇₈₉", "⊤0123456789")
+_IN_THE_FONTS = " -ÿĀ-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-žΑ-Ωα-ω€₩‰™–—•−“”‘’…→←⊤∂≤≥≈≠∞가-힣"
 
 
 def _latex_text(text: str) -> str:
     """Only what pdfLaTeX's own fonts have is kept; any other letter is written as its code."""
     plain = text.translate(_SMALL_LETTERS)
-    plain = re.sub(r"[^ -ÿα-ωΣ−“”‘’…→⊤가-힣]", lambda match: _unknown_letter(match[0]), plain)
+    plain = re.sub(f"[^{_IN_THE_FONTS}]", lambda match: _unknown_letter(match[0]), plain)
     return str(_ENCODER.unicode_to_latex(plain)).replace(r"{\top}", r"{{}^\top}")
 
 
@@ -106,3 +113,11 @@ def _markdown_text(text: str) -> str:
         lambda match: f"&#{ord(match[0])};",
         text,
     )
+
+
+# GitHub reads Markdown inside $$ too, so a formula must hold nothing that Markdown would change.
+_PLAIN_MATHS = {r"\\": r"\cr", r"\,": r"\thinspace ", "_": " _ ", "](": "] ("}
+
+
+def _markdown_maths(line: str) -> str:
+    return re.sub("|".join(map(re.escape, _PLAIN_MATHS)), lambda m: _PLAIN_MATHS[m[0]], line)

@@ -8,33 +8,44 @@ from typing import Annotated, Literal
 from markupsafe import Markup
 from pydantic import Field
 
-from backprop_explorer.course.practice.homework import ClassMarks, Homework
-from backprop_explorer.course.practice.problems import Solved, problem, solved
+from backprop_explorer.course.practice.homework import ClassMarks, Homework, sheet_letters
+from backprop_explorer.course.practice.problems import PosingOptions, Solved, problem, solved
 from backprop_explorer.exchange.assets import TEMPLATES
 from backprop_explorer.experiments.limits import MAX_SHEETS
 from backprop_explorer.messages.catalogues import Translator
-from backprop_explorer.notation.equations import LETTERS
-from backprop_explorer.notation.quantities import Quantity, Symbol, symbol_parts
+from backprop_explorer.notation.quantities import Quantity
+from backprop_explorer.notation.symbols import MATRIX_LETTERS, Symbol
 
 Paper = Literal["worksheets", "key", "table"]
 
 
-class PrintRequest(Homework):
+class PrintRequest(Homework, PosingOptions):
     sheets: Annotated[int, Field(ge=1, le=MAX_SHEETS)] = 30
 
 
 def printed(request: PrintRequest, paper: Paper, say: Translator) -> str:
-    numbers = range(1, request.sheets + 1)
+    names = {n: f"{n}{sheet_letters(request)}" for n in range(1, request.sheets + 1)}
     if paper == "table":
         headings = [say("homework.name"), say("homework.sheet"), *request.headings()]
-        return _csv([headings, *(["", sheet] + [""] * (len(headings) - 2) for sheet in numbers)])
+        return _csv(
+            [headings, *(["", sheet] + [""] * (len(headings) - 2) for sheet in names.values())]
+        )
     sheets = {
-        n: [(problem(*drawn, say), solved(*drawn)) for drawn in request.problems(n)]
-        for n in numbers
+        name: [
+            (problem(*drawn, request, say), solved(*drawn).posed(request))
+            for drawn in request.problems(n)
+        ]
+        for n, name in names.items()
     }
+    legend = "homework.notation.rows" if request.samples_as == "rows" else "homework.notation"
     template = TEMPLATES.get_template("worksheets.html")
     return template.render(
-        sheets=sheets, seed=request.seed, is_key=paper == "key", say=say, symbol=_html
+        sheets=sheets,
+        seed=request.seed,
+        is_key=paper == "key",
+        say=say,
+        symbol=_html,
+        legend=f"{say(legend)} {say(f'homework.letters.{request.notation}')}",
     )
 
 
@@ -67,9 +78,11 @@ def _csv(rows: Iterable[Iterable[object]]) -> str:
 def _html(problem: Solved, q: Quantity) -> Markup:
     """A quantity's symbol or, in a problem about shapes, its matrix's."""
     if problem.is_of_shapes:
-        symbol = Symbol(LETTERS[q.what], f"[{q.at[0]}]")
+        symbol = Symbol(MATRIX_LETTERS[q.what], f"[{q.at[0]}]")
     else:
-        symbol = symbol_parts(problem.trace, q)
+        symbol = problem.notation.parts(q)
     letter, above = symbol.letter.replace(r"\alpha", "α"), f"{symbol.above} {symbol.mark}".strip()
+    if (written := problem.notation.letters.get(q.what, "")).startswith(("∂", "δ")):
+        letter = written if written == "δ" else written[:-1] + letter[-1]
     scripts = Markup("<span class=scripts><sup>{}</sup><sub>{}</sub></span>")
     return Markup("<var>{}</var>").format(letter) + scripts.format(above, symbol.below)

@@ -12,10 +12,10 @@ from pydantic import Field, model_validator
 from backprop_explorer.data.dataset import Samples
 from backprop_explorer.data.limits import MAX_MAGNITUDE
 from backprop_explorer.engine.batches import Batches
-from backprop_explorer.engine.operations.losses import LOSSES
+from backprop_explorer.engine.operations.losses import LOSSES, Reduction
 from backprop_explorer.engine.optimizers import OPTIMIZERS
 from backprop_explorer.engine.rules import RULES
-from backprop_explorer.engine.trace import PassOverflowError, Trace, trace
+from backprop_explorer.engine.trace import PassOverflowError, Trace, trace, trace_forward
 from backprop_explorer.engine.training import Snapshot, Trainer
 from backprop_explorer.engine.update import LearningSettings, OptimizerState
 from backprop_explorer.experiments.limits import check_batch, count_parameters, pass_cost
@@ -27,6 +27,7 @@ from backprop_explorer.messages.errors import InputError
 
 LossName = Annotated[str, one_of(LOSSES)]
 RuleName = Annotated[str, one_of(RULES)]
+Momentum = Annotated[float, Field(ge=0, le=1)]
 Strength = Annotated[float, Field(ge=0, le=MAX_MAGNITUDE)]
 
 
@@ -46,12 +47,18 @@ class Experiment(Model):
     learning_rate: Strength = 0.1
     train_biases: bool = True
     optimizer: OptimizerName = "sgd"
+    momentum: Momentum = 0.9
+    """For the optimizer `momentum`: v = momentum · v + gradient."""
+    reduction: Reduction = "mean"
+    """Whether the loss is the mean of the samples' losses, or their sum."""
     l1: Strength = 0.0
     """Adds l1 · sign(w) to each weight's gradient."""
     l2: Strength = 0.0
     """Adds l2 · w to each weight's gradient."""
     batch_size: Annotated[int, Field(ge=1, le=10**9)] | None = None
     """All the samples when left out."""
+    shuffle: bool = True
+    """False takes the samples in the given order, in every epoch."""
     seed: Seed = 0
     """Of the shuffle."""
     state: State | None = None
@@ -71,6 +78,8 @@ class Experiment(Model):
             optimizer=OPTIMIZERS[self.optimizer],
             l1=self.l1,
             l2=self.l2,
+            momentum=self.momentum,
+            reduction=self.reduction,
         )
 
     @property
@@ -82,7 +91,7 @@ class Experiment(Model):
         samples = len(self.data.loaded.train)
         size = min(self.batch_size or samples, samples)
         check_batch(self.network.sizes, size)
-        return Batches(samples, size, self.seed)
+        return Batches(samples, size, self.seed, self.shuffle)
 
     @cached_property
     def batch(self) -> Samples:
@@ -113,10 +122,22 @@ class Experiment(Model):
 
     def traced(self, rule: str | None = None) -> Trace:
         """The next update, exactly as training would make it; or as another rule would."""
+        self.require_targets()
         X, Y = self.batch.inputs.T, self.batch.targets.T
         settings = replace(self.settings, rule=RULES[rule or self.rule])
         with refusing_overflow():
             return trace(self.network.built, X, Y, settings, self.optimizer_state)
+
+    def stepped(self) -> Trace:
+        """As far as the data allows: with no targets, the forward pass alone."""
+        if self.data.loaded.has_targets:
+            return self.traced()
+        with refusing_overflow():
+            return trace_forward(self.network.built, self.batch.inputs.T)
+
+    def require_targets(self) -> None:
+        if not self.data.loaded.has_targets:
+            raise InputError("no_targets", ("data", "targets"))
 
     def trainer(self, start: Snapshot) -> Trainer:
         samples = self.data.loaded.train
@@ -132,7 +153,7 @@ class Experiment(Model):
         inputs, outputs = data.widths
         if inputs != sizes[0]:
             raise InputError("input_width", ("data", "inputs"), found=inputs, wanted=sizes[0])
-        if outputs != sizes[-1]:
+        if outputs != sizes[-1] and data.has_targets:
             raise InputError("target_width", ("data", "targets"), found=outputs, wanted=sizes[-1])
         if self.progress.row >= len(data.train):
             raise InputError("foreign_state", ("state", "row"))
@@ -141,7 +162,7 @@ class Experiment(Model):
             raise InputError("loss_output", ("loss",), loss=self.loss, needed=needed, found=output)
         if data.encoding:
             self.network.expect_scaled_rows()
-        if needed:
+        if needed and data.has_targets:
             _check_probabilities(data.train, sum_to_one=needed == "softmax")
         return self
 

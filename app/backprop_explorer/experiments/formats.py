@@ -9,7 +9,7 @@ from backprop_explorer.experiments.sources import TableData
 from backprop_explorer.messages.catalogues import Translator
 from backprop_explorer.messages.errors import InputError, excerpt
 
-Version = Literal[1, 2]
+Version = Literal[1, 2, 3]
 VERSIONS = get_args(Version)
 
 
@@ -22,11 +22,24 @@ def upgraded(given: object, name: str, otherwise: InputError) -> dict[str, Any]:
             "unknown_version", ("version",), found=excerpt(version), known=VERSIONS[-1]
         )
     scenes = given.get("scenes")
-    for holder in [given, *(scenes if isinstance(scenes, list) else ())] * (version == 1):
-        match holder:
-            case {"experiment": {"data": {"table": _} as data}} if "stored" not in data:
-                data.setdefault("version", 1)
+    for holder in scenes if isinstance(scenes, list) else [given]:
+        if version < 2:
+            _keep_table_as_read(holder)
+        if version < 3 and "version" in given:
+            _keep_notation(holder)
     return given
+
+
+def _keep_table_as_read(holder: object) -> None:
+    match holder:
+        case {"experiment": {"data": {"table": _} as data}} if "stored" not in data:
+            data.setdefault("version", 1)
+
+
+def _keep_notation(holder: object) -> None:
+    """Its captions, and the number that it points at, are in the only notation that there was."""
+    if isinstance(holder, dict) and isinstance(seen := holder.setdefault("viewpoint", {}), dict):
+        holder["viewpoint"] = {"notation": "error", "samples_as": "columns"} | seen
 
 
 def notes_on(experiments: Iterable[Experiment], say: Translator) -> list[str]:

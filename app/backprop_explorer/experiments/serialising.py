@@ -15,3 +15,13 @@ def to_json(values: Array) -> Any:
     if not np.isfinite(values).all():
         raise InputError("overflow", ("network",))
     return (values + 0.0).tolist()
+
+
+def finite_or_null(values: Array) -> Any:
+    """For numbers that may overflow with no harm to the rest."""
+    is_finite = np.isfinite(values)
+    return (
+        to_json(values)
+        if is_finite.all()
+        else np.where(is_finite, values + 0.0, np.array(None)).tolist()
+    )

@@ -52,7 +52,8 @@ class InlineData(Model):
     """One row for each sample, used as given: no scaling and no test split."""
 
     inputs: Matrix
-    targets: Matrix
+    targets: Matrix | None = None
+    """Left out, a trace is the forward pass alone."""
     encoding: Annotated[RowEncoding | None, Field(exclude_if=lambda value: value is None)] = None
     """For rows taken from a table: its columns' names, and how they were scaled."""
 
@@ -62,6 +63,10 @@ class InlineData(Model):
 
     @model_validator(mode="after")
     def _one_target_row_each(self) -> Self:
+        if self.targets is None:
+            if self.encoding:
+                raise InputError("no_targets", ("targets",))
+            return self
         if len(self.inputs) != len(self.targets):
             counts = {"inputs": len(self.inputs), "targets": len(self.targets)}
             raise InputError("row_counts", ("targets",), **counts)

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from backprop_explorer.experiments.limits import MAX_LAYERS
 from backprop_explorer.experiments.validation import Index, Model
+from backprop_explorer.notation.symbols import NotationName, SampleLayout
 
 
 class Viewpoint(Model):
@@ -20,6 +21,9 @@ class Viewpoint(Model):
     """The number whose explanation is open."""
     digits: Annotated[int, Field(ge=1, le=15)] | None = None
     """The reader's own choice when left out."""
+    notation: NotationName | None = None
+    """The reader's own choice when left out, as is `samples_as`."""
+    samples_as: SampleLayout | None = None
     followed: Annotated[list[Index], Field(min_length=2, max_length=2)] | None = None
     """The layer and the unit whose error the comparison follows."""
     predicting: bool = False

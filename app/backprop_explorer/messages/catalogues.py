@@ -12,12 +12,18 @@ CATALOGUES: dict[str, dict[str, str]] = {
 
 @dataclass(frozen=True)
 class Translator:
-    """Says messages in one language: `Translator("ko")("unit.output", unit=2)`."""
+    """Says messages in one language: `Translator("ko")("unit.output", unit=2)`.
+
+    A message `key.variant` stands in for `key` under one of the `variants`, as `key.one` does
+    for a count of 1. `constants` are values that any message may use."""
 
     lang: str = "en"
+    variants: tuple[str, ...] = ()
+    constants: tuple[tuple[str, str], ...] = ()
 
     def __call__(self, key: str, /, **values: object) -> str:
         catalogue = CATALOGUES[self.lang]
-        if values.get("count") == 1 and f"{key}.one" in catalogue:
-            key = f"{key}.one"
-        return catalogue[key].format_map(values)
+        for variant in (*self.variants, *["one"] * (values.get("count") == 1)):
+            if f"{key}.{variant}" in catalogue:
+                key = f"{key}.{variant}"
+        return catalogue[key].format_map(dict(self.constants) | values)

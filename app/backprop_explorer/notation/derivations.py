@@ -9,14 +9,14 @@ import numpy as np
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.rules import cancels
 from backprop_explorer.engine.trace import Forward
-from backprop_explorer.notation.delta import delta_of
+from backprop_explorer.notation.delta import delta_of, sent_back
 from backprop_explorer.notation.formulas import (
     ACTIVATION_FORMULAS,
     LOSS_FORMULAS,
     OPTIMIZER_FORMULAS,
 )
 from backprop_explorer.notation.pens import Pen, times, with_brackets
-from backprop_explorer.notation.quantities import Q, Quantity
+from backprop_explorer.notation.quantities import Q, Quantity, exponentials, softmax_shift
 
 _LINK = re.compile(r"\\htmlData\{[^}]*\}")
 
@@ -37,10 +37,12 @@ def worked(pen: Pen, q: Quantity) -> str:
     return equation(pen.symbol(q), derive(pen, q) or result, result)
 
 
-def gathered(pen: Pen, l: int, j: int, s: int) -> str:
-    """A unit's error as the sum of the flows that reach it."""
-    flows = pen.trace.shares[l + 1][:, j] * pen.trace.carried[l + 1][:, s]
-    total, q = pen.sum(flows, lambda k: pen(Q("flows", l + 1, k, j, s))), Q("error", l, j, s)
+def gathered(pen: Pen, q: Quantity) -> str:
+    """A unit's error, or its da, as the sum of the parts that reach it."""
+    (l, j, s), trace = q.at, pen.trace
+    flows = trace.shares[l + 1][:, j] * trace.carried[l + 1][:, s]
+    part, sign = ("da_parts", -1) if q.what == "da" else ("flows", 1)
+    total = pen.sum(sign * flows, lambda k: pen(Q(part, l + 1, k, j, s)))
     return equation(pen.symbol(q), with_brackets(total), pen.value(q))
 
 
@@ -68,40 +70,47 @@ def _z(pen: Pen, l: int, k: int, s: int, new: str = "") -> str:
     return f"{total} + {pen(Q(f'{new}biases', l, k))}"
 
 
-def _exponentials(pen: Pen, l: int, s: int, new: str) -> tuple[Callable[[int], str], str]:
-    """Softmax's terms and their sum. Where exp z would overflow, the largest z is taken off."""
-    z = _forward(pen, new).z[l][:, s]
-    top = int(z.argmax()) if abs(z.max()) > 100 else None
+def _exponential(pen: Pen, l: int, k: int, s: int, new: str) -> str:
+    top = softmax_shift(_forward(pen, new).z[l][:, s])
+    shift = "" if top is None else f" - {pen(Q(f'{new}z', l, top, s))}"
+    return rf"\exp({pen(Q(f'{new}z', l, k, s))}{shift})"
 
-    def term(k: int) -> str:
-        shift = "" if top is None else f" - {pen(Q(f'{new}z', l, top, s))}"
-        return rf"\exp({pen(Q(f'{new}z', l, k, s))}{shift})"
 
-    return term, pen.sum(np.exp(z if top is None else z - z[top]), term)
+def _exp_sum(pen: Pen, l: int, s: int, new: str = "") -> str:
+    terms = exponentials(_forward(pen, new).z[l][:, s])
+    return pen.sum(terms, lambda k: _exponential(pen, l, k, s, new))
 
 
 def _a(pen: Pen, l: int, k: int, s: int, new: str = "") -> str:
     g = pen.trace.network.g[l]
     if g.elementwise:
         return pen.fill(ACTIVATION_FORMULAS[g.name].value, z=Q(f"{new}z", l, k, s))
-    term, total = _exponentials(pen, l, s, new)
-    return rf"\frac{{{term(k)}}}{{{total}}}"
+    return rf"\frac{{{_exponential(pen, l, k, s, new)}}}{{{pen(Q(f'{new}exp_sum', l, s))}}}"
+
+
+def _at_output(pen: Pen, template: str, far_template: str, k: int, s: int, new: str = "") -> str:
+    """One of a loss's formulas, for output k."""
+    L, forward = pen.trace.network.depth, _forward(pen, new)
+    z, a = forward.z[L][:, s], forward.a[L][k, s]
+    is_far = abs(z[k]) > FAR if pen.trace.network.g[L].elementwise else a < 1e-300
+
+    def log_total() -> str:
+        top = softmax_shift(z)
+        shift = "" if top is None else f" + {pen(Q(f'{new}z', L, top, s))}"
+        return rf"(\ln({pen(Q(f'{new}exp_sum', L, s))}){shift})"
+
+    at = {"y": Q("targets", L, k, s), "a": Q(f"{new}a", L, k, s), "z": Q(f"{new}z", L, k, s)}
+    chosen = far_template if is_far and far_template else template
+    return pen.fill(chosen, log_total=log_total, n=lambda: len(z), **at)
 
 
 def _sample_loss(pen: Pen, s: int, new: str = "") -> str:
     loss, L, forward = pen.trace.settings.loss, pen.trace.network.depth, _forward(pen, new)
     z, a, y = forward.z[L][:, s], forward.a[L][:, s], pen.trace.targets[:, s]
     formulas, terms = LOSS_FORMULAS[loss.name], loss.terms(z[:, None], a[:, None], y[:, None])[:, 0]
-    is_far = np.abs(z) > FAR if pen.trace.network.g[L].elementwise else a < 1e-300
-
-    def log_total() -> str:
-        top = f" + {pen(Q(f'{new}z', L, int(z.argmax()), s))}" if abs(z.max()) > 100 else ""
-        return rf"(\ln({_exponentials(pen, L, s, new)[1]}){top})"
 
     def term(k: int) -> str:
-        template = formulas.far_term if is_far[k] and formulas.far_term else formulas.term
-        at = {"y": Q("targets", L, k, s), "a": Q(f"{new}a", L, k, s), "z": Q(f"{new}z", L, k, s)}
-        filled = pen.fill(template, log_total=log_total, **at)
+        filled = _at_output(pen, formulas.term, formulas.far_term, k, s, new)
         return filled if loss.output else times(filled)
 
     return (
@@ -113,16 +122,49 @@ def _sample_loss(pen: Pen, s: int, new: str = "") -> str:
 def _loss(pen: Pen, new: str = "") -> str:
     if pen.trace.samples == 1:
         return _sample_loss(pen, 0, new)
-    return _mean(pen, _forward(pen, new).losses, lambda s: pen(Q(f"{new}losses", s)))
+    return _over_samples(pen, _forward(pen, new).losses, lambda s: pen(Q(f"{new}losses", s)))
 
 
-def _mean(pen: Pen, parts: Array, part: Callable[[int], str]) -> str:
+def _over_samples(pen: Pen, parts: Array, part: Callable[[int], str]) -> str:
     if len(parts) == 1:
         return part(0)
+    if pen.trace.settings.reduction == "sum":
+        return pen.sum(parts, part)
     return rf"\frac{{1}}{{{len(parts)}}}\bigl({pen.sum(parts, part)}\bigr)"
 
 
+def _penalty(pen: Pen, new: str = "") -> str:
+    W, settings = _forward(pen, new).network.W, pen.trace.settings
+    weights = np.concatenate([matrix.ravel() for matrix in W.values()])
+
+    def weight(place: int) -> str:
+        l = 1
+        while place >= W[l].size:
+            l, place = l + 1, place - W[l].size
+        return pen(Q(f"{new}weights", l, *divmod(place, W[l].shape[1])))
+
+    terms = []
+    if settings.l1:
+        sizes = pen.sum(np.abs(weights), lambda i: rf"\lvert {weight(i)} \rvert")
+        terms.append(rf"{pen(Q('l1'))} \times \bigl({sizes}\bigr)")
+    if settings.l2:
+        squares = pen.sum(np.square(weights), lambda i: f"{{{weight(i)}}}^2")
+        terms.append(rf"\frac{{{pen(Q('l2'))}}}{{2}} \times \bigl({squares}\bigr)")
+    return " + ".join(terms) or "0"
+
+
 # The backward pass.
+
+
+def _da(pen: Pen, l: int, k: int, s: int) -> str:
+    if l < pen.trace.network.depth:
+        return sent_back(pen, l, k, s)
+    formulas = LOSS_FORMULAS[pen.trace.settings.loss.name]
+    return _at_output(pen, formulas.da, formulas.far_da, k, s)
+
+
+def _da_part(pen: Pen, l: int, k: int, j: int, s: int) -> str:
+    return times(pen(Q("weights", l, k, j)), pen(Q("dz", l, k, s)))
 
 
 def _carried(pen: Pen, l: int, k: int, s: int) -> str:
@@ -175,11 +217,13 @@ def _slope(pen: Pen, l: int, k: int, s: int) -> str:
 
 def _dw(pen: Pen, l: int, k: int, j: int) -> str:
     parts = pen.trace.dz[l][k] * pen.trace.before.a[l - 1][j]
-    return _mean(pen, parts, lambda s: times(pen(Q("dz", l, k, s)), pen(Q("a", l - 1, j, s))))
+    return _over_samples(
+        pen, parts, lambda s: times(pen(Q("dz", l, k, s)), pen(Q("a", l - 1, j, s)))
+    )
 
 
 def _db(pen: Pen, l: int, k: int) -> str:
-    return _mean(pen, pen.trace.dz[l][k], lambda s: pen(Q("dz", l, k, s)))
+    return _over_samples(pen, pen.trace.dz[l][k], lambda s: pen(Q("dz", l, k, s)))
 
 
 # The update. Column p of [W b] is a weight's j, or one past the last for the bias.
@@ -197,14 +241,15 @@ def _penalised(pen: Pen, l: int, k: int, j: int) -> str:
 def _gradient(pen: Pen, l: int, k: int, p: int) -> Quantity:
     if p == pen.trace.network.sizes[l - 1]:
         return Q("db", l, k)
-    return Q("penalised" if pen.trace.settings.l1 or pen.trace.settings.l2 else "dw", l, k, p)
+    return Q("penalised" if pen.trace.settings.has_penalty else "dw", l, k, p)
 
 
 def _moment(pen: Pen, l: int, k: int, p: int, i: int) -> str:
     template = list(OPTIMIZER_FORMULAS[pen.trace.settings.optimizer.name].moments.values())[i]
     g = _gradient(pen, l, k, p)
     is_frozen = g.what == "db" and not pen.trace.settings.train_biases
-    return pen.fill(template, g=(lambda: 0) if is_frozen else g, old=Q("old_moment", l, k, p, i))
+    old = Q("old_moment", l, k, p, i)
+    return pen.fill(template, g=(lambda: 0) if is_frozen else g, old=old, beta=Q("momentum"))
 
 
 def _move(pen: Pen, l: int, k: int, p: int) -> str:
@@ -227,12 +272,17 @@ def _new_bias(pen: Pen, l: int, k: int) -> str:
 DERIVATIONS: dict[str, Callable[..., str]] = {
     "products": _product,
     "z": _z,
+    "exp_sum": _exp_sum,
     "a": _a,
     "losses": _sample_loss,
     "loss": _loss,
+    "penalty": _penalty,
+    "objective": lambda pen: f"{pen(Q('loss'))} + {pen(Q('penalty'))}",
+    "da": _da,
+    "da_parts": _da_part,
     "error": _error,
     "slope": _slope,
-    "dz": lambda pen, l, k, s: delta_of(pen.trace, l).derivation(pen, k, s),
+    "dz": lambda pen, l, k, s: delta_of(pen.notation, l).derivation(pen, k, s),
     "row_sum": _row_sum,
     "shares": _share,
     "flows": _flow,
@@ -245,7 +295,10 @@ DERIVATIONS: dict[str, Callable[..., str]] = {
     "new_weights": lambda pen, *at: f"{pen(Q('weights', *at))} - {_move(pen, *at)}",
     "new_biases": _new_bias,
     "new_z": partial(_z, new="new_"),
+    "new_exp_sum": partial(_exp_sum, new="new_"),
     "new_a": partial(_a, new="new_"),
     "new_losses": partial(_sample_loss, new="new_"),
     "loss_after": partial(_loss, new="new_"),
+    "penalty_after": partial(_penalty, new="new_"),
+    "objective_after": lambda pen: f"{pen(Q('loss_after'))} + {pen(Q('penalty_after'))}",
 }

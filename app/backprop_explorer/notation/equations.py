@@ -1,21 +1,26 @@
 """What general rules are written with: letters for one unit, and matrices for a layer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import Template
 from typing import Literal
 
 from backprop_explorer.engine.trace import Trace
-from backprop_explorer.notation.quantities import NEW
+from backprop_explorer.notation.symbols import Notation
 
 Role = Literal["result", "left", "right", "same", "column", "summed"]
+
+EDGE_MATRICES = ("weights", "shares", "dw", "penalised", "weight_changes", "new_weights")
+COLUMNS = ("biases", "db", "bias_changes", "new_biases")
+MIRRORED: dict[Role, Role] = {"left": "right", "right": "left"}
 
 
 @dataclass(frozen=True)
 class Operand:
     """A matrix in an equation: layers[layer][what], transposed or not.
 
-    The result's cell (r, c) comes from row r of the `left` and `summed` operands, column c of the
-    `right` one, cell (r, c) of each `same` one, and cell r of a broadcast `column`.
+    The result's cell (r, c) comes from row r of the `left` operand, column c of the `right` one,
+    and cell (r, c) of each `same` one. It takes its own unit's part of a broadcast `column` and of
+    a `summed` matrix.
     """
 
     what: str
@@ -34,45 +39,26 @@ class Equation:
     operands: list[Operand]
 
 
-LETTERS = {
-    "weights": "W",
-    "biases": "b",
-    "z": "Z",
-    "a": "A",
-    "error": "E",
-    "dz": "dZ",
-    "shares": "S",
-    "dw": "dW",
-    "db": "db",
-    "weight_changes": r"\Delta W",
-    "bias_changes": r"\Delta b",
-}
-EDGE_MATRICES = ("weights", "shares", "dw", "weight_changes", "new_weights")
-COLUMNS = ("biases", "db", "bias_changes", "new_biases")
-
-
-def matrix_symbol(trace: Trace, what: str, l: int, *, transposed: bool = False) -> str:
-    top = r"\top" * transposed
-    if what == "targets" or (what, l) == ("a", 0):
-        return ("Y" if what == "targets" else "X") + (f"^{top}" if top else "")
-    if what == "slope":
-        return f"g'(Z^{{[{l}]}})"
-    letter, mark = LETTERS[what.removeprefix("new_")], NEW * what.startswith("new_")
-    return f"{_marked(trace, letter, l)}^{{[{l}]{mark}{top}}}"
-
-
 @dataclass(frozen=True)
 class LayerNotation:
-    """Layer l's letters and matrices. k is one of its units, and j one of the layer before."""
+    """Layer l's letters and matrices. k is one of its units, and j one of the layer before.
+    Equations are given with samples as columns, and come out as the notation has them."""
 
-    trace: Trace
+    notation: Notation
     l: int
 
+    @property
+    def trace(self) -> Trace:
+        return self.notation.trace
+
+    def at(self, l: int) -> "LayerNotation":
+        return LayerNotation(self.notation, l)
+
     def unit(self, letter: str, index: str = "k") -> str:
-        return f"{_marked(self.trace, letter, self.l)}^{{[{self.l}]}}_{index}"
+        return self.notation.written(letter, self.l, f"^{{[{self.l}]}}_{index}")
 
     def edge(self, letter: str, index: str = "kj") -> str:
-        return self.unit(letter, f"{{{index}}}")
+        return self.unit(letter, f"{{{index[::-1] if self.notation.is_mirrored else index}}}")
 
     @property
     def source(self) -> str:
@@ -80,37 +66,49 @@ class LayerNotation:
         return f"a^{{[{self.l - 1}]}}_j" if self.l > 1 else "x_j"
 
     @property
-    def mean(self) -> str:
-        return r"\frac{1}{m} \sum_s " if self.trace.samples > 1 else ""
+    def over_samples(self) -> str:
+        is_mean = self.trace.settings.reduction == "mean"
+        return (r"\frac{1}{m} " * is_mean + r"\sum_s ") * (self.trace.samples > 1)
 
-    def matrix(
-        self, before: str, what: str, role: Role = "same", layer: int | None = None, after: str = ""
-    ) -> Operand:
+    def matrix(self, before: str, what: str, role: Role = "same", after: str = "") -> Operand:
         """`what` may end in .T."""
-        sizes, l = self.trace.network.sizes, self.l if layer is None else layer
-        what, transposed = what.removesuffix(".T"), what.endswith(".T")
+        sizes, l, is_mirrored = self.trace.network.sizes, self.l, self.notation.is_mirrored
+        what, has_top = what.removesuffix(".T"), what.endswith(".T")
         columns = (
             sizes[l - 1] if what in EDGE_MATRICES else 1 if what in COLUMNS else self.trace.samples
         )
+        transposed = has_top != is_mirrored
         shape = (columns, sizes[l]) if transposed else (sizes[l], columns)
-        symbol = matrix_symbol(self.trace, what, l, transposed=transposed)
+        symbol = self.notation.matrix(what, l, transposed=has_top)
+        role = MIRRORED.get(role, role) if is_mirrored else role
         return Operand(what, l, symbol, shape, role, transposed, before, after)
 
-    def result(self, what: str, layer: int | None = None) -> Operand:
-        return self.matrix("", what, "result", layer)
+    def result(self, what: str) -> Operand:
+        return self.matrix("", what, "result")
+
+    def product(self, before: str, left: Operand, right: Operand, after: str = "") -> list[Operand]:
+        first, second = (right, left) if self.notation.is_mirrored else (left, right)
+        return [
+            replace(first, role="left", before=before),
+            replace(second, role="right", before=r"\cdot", after=after),
+        ]
+
+    def factor(self, what: str) -> Operand:
+        """For a product."""
+        return self.matrix("", what)
 
 
-def equation_of(*operands: Operand) -> Equation:
+def equation_of(*operands: Operand, **numbers: object) -> Equation:
+    """Each of `numbers`, such as $m, is a letter in the formula and a number by the matrices."""
     formula = " ".join(f"{o.before} {o.symbol}{o.after}" for o in operands)
+    if numbers:
+        formula = Template(formula).substitute({name: name for name in numbers})
+        operands = tuple(
+            replace(o, before=Template(o.before).substitute(numbers)) for o in operands
+        )
     return Equation(formula.strip(), list(operands))
 
 
 def in_letters(template: str, **symbols: str) -> str:
     """A formula as a general rule has it, with no signs for its products."""
     return Template(template).substitute(symbols).replace(r" \times ", r" \, ")
-
-
-def _marked(trace: Trace, letter: str, l: int) -> str:
-    """A tilde marks an update direction that is no derivative."""
-    is_direction = letter.startswith("d") and not trace.is_gradient(l)
-    return rf"\widetilde{{{letter}}}" if is_direction else letter

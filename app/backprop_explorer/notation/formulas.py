@@ -24,10 +24,12 @@ class ActivationFormulas:
 class LossFormulas:
     factor: str
     term: str
+    da: str
     numpy: str
-    numpy_dz: str
+    numpy_da: str
     torch: str
     far_term: str = ""
+    far_da: str = ""
     slope_factor: str = ""
 
 

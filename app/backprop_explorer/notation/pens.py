@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from math import isfinite
 from string import Template
 
 import numpy as np
@@ -10,7 +11,8 @@ import numpy as np
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.trace import Trace
 from backprop_explorer.notation.numbers import latex
-from backprop_explorer.notation.quantities import Quantity, symbol_of, value_of
+from backprop_explorer.notation.quantities import Quantity, value_of
+from backprop_explorer.notation.symbols import Notation
 
 LONGEST_SUM, KEPT_TERMS = 10, 4
 
@@ -20,12 +22,16 @@ _OPENING = re.compile(r"(^\{?|\(\{?|, |& |\\\\ |\\frac\{|\}\{|\\lvert )⟦([^⟧
 
 @dataclass(frozen=True)
 class Pen:
-    trace: Trace
+    notation: Notation
     digits: int = 3
     significant: int = 2
     links: bool = False  # wrap each quantity in KaTeX's \htmlData, for the page to point at
     in_symbols: bool = False
     used: dict[Quantity, str] = field(init=False, default_factory=dict)  # in order of first use
+
+    @property
+    def trace(self) -> Trace:
+        return self.notation.trace
 
     def __call__(self, q: Quantity) -> str:
         if q not in self.used:
@@ -38,12 +44,14 @@ class Pen:
         return self.linked(q, self.operand(-value_of(self.trace, q)))
 
     def symbol(self, q: Quantity) -> str:
-        return self.linked(q, symbol_of(self.trace, q))
+        return self.linked(q, self.notation.symbol(q))
 
     def value(self, q: Quantity) -> str:
         return self.linked(q, self.number(value_of(self.trace, q)))
 
     def number(self, value: float) -> str:
+        if not isfinite(value):
+            return r"\infty" if value > 0 else r"-\infty" if value < 0 else "?"
         return latex(value, self.digits, self.significant)
 
     def operand(self, value: float) -> str:

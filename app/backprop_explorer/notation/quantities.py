@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.gradient_check import Parameter
 from backprop_explorer.engine.rules import row_sums
 from backprop_explorer.engine.trace import Trace
@@ -47,6 +48,16 @@ def _moment(t: Trace, l: int, k: int, p: int, i: int, *, old: bool = False) -> A
     ).Wb[l][k, p]
 
 
+def softmax_shift(z: Array) -> int | None:
+    """Where exp z would overflow, the unit whose z is taken off all of them."""
+    return int(z.argmax()) if abs(z.max()) > 100 else None
+
+
+def exponentials(z: Array) -> Array:
+    top = softmax_shift(z)
+    return np.asarray(np.exp(z if top is None else z - z[top]))
+
+
 NEW = r"\,\mathrm{new}"
 
 QUANTITY_KINDS = {
@@ -57,9 +68,16 @@ QUANTITY_KINDS = {
         "lkjs", "p", lambda t, l, k, j, s: t.network.W[l][k, j] * t.before.a[l - 1][j, s]
     ),
     "z": QuantityKind("lks", "z", lambda t, l, *i: t.before.z[l][i]),
+    "exp_sum": QuantityKind("ls", "S", lambda t, l, s: exponentials(t.before.z[l][:, s]).sum()),
     "a": QuantityKind("lks", "a", lambda t, l, *i: t.before.a[l][i], first_layer=0),
     "losses": QuantityKind("s", r"\mathcal{L}", lambda t, s: t.before.losses[s]),
     "loss": QuantityKind("", r"\mathcal{L}", lambda t: t.before.loss),
+    "penalty": QuantityKind("", "R", lambda t: t.before.penalty),
+    "objective": QuantityKind("", r"\mathcal{L}", lambda t: t.before.objective),
+    "da": QuantityKind("lks", "da", lambda t, l, *i: t.da[l][i], first_layer=0),
+    "da_parts": QuantityKind(
+        "lkjs", "f", lambda t, l, k, j, s: t.network.W[l][k, j] * t.dz[l][k, s]
+    ),
     "error": QuantityKind("lks", "e", lambda t, l, *i: t.error[l][i], first_layer=0),
     "slope": QuantityKind("lks", "z", lambda t, l, *i: t.slope[l][i]),
     "dz": QuantityKind("lks", "dz", lambda t, l, *i: t.dz[l][i]),
@@ -71,6 +89,7 @@ QUANTITY_KINDS = {
     "dw": QuantityKind("lkj", "dw", lambda t, l, *i: t.gradient.W[l][i]),
     "db": QuantityKind("lk", "db", lambda t, l, k: t.gradient.b[l][k]),
     "learning_rate": QuantityKind("", r"\alpha", lambda t: t.settings.learning_rate),
+    "momentum": QuantityKind("", r"\beta", lambda t: t.settings.momentum),
     "l1": QuantityKind("", r"\lambda_1", lambda t: t.settings.l1),
     "l2": QuantityKind("", r"\lambda_2", lambda t: t.settings.l2),
     "penalised": QuantityKind("lkj", "g", lambda t, l, *i: t.penalised.W[l][i]),
@@ -81,10 +100,16 @@ QUANTITY_KINDS = {
     "new_weights": QuantityKind("lkj", "w", lambda t, l, *i: t.after.network.W[l][i], "new"),
     "new_biases": QuantityKind("lk", "b", lambda t, l, k: t.after.network.b[l][k], "new"),
     "new_z": QuantityKind("lks", "z", lambda t, l, *i: t.after.z[l][i], "new"),
+    "new_exp_sum": QuantityKind(
+        "ls", "S", lambda t, l, s: exponentials(t.after.z[l][:, s]).sum(), "new"
+    ),
     "new_a": QuantityKind("lks", "a", lambda t, l, *i: t.after.a[l][i], "new"),
     "new_losses": QuantityKind("s", r"\mathcal{L}", lambda t, s: t.after.losses[s], "new"),
     "loss_after": QuantityKind("", r"\mathcal{L}", lambda t: t.after.loss, "new"),
+    "penalty_after": QuantityKind("", "R", lambda t: t.after.penalty, "new"),
+    "objective_after": QuantityKind("", r"\mathcal{L}", lambda t: t.after.objective, "new"),
 }
+OF_FORWARD_PASS = ("weights", "biases", "products", "z", "exp_sum", "a", "slope")
 DERIVATIVES = ("dz", "dw", "db")
 
 
@@ -95,39 +120,6 @@ def value_of(trace: Trace, q: Quantity) -> float:
 def is_direction(trace: Trace, q: Quantity) -> bool:
     """Whether it stands where a derivative would, but under a rule that gives none."""
     return q.what in DERIVATIVES and not trace.is_gradient(q.at[0])
-
-
-class Symbol(NamedTuple):
-    letter: str
-    above: str = ""
-    below: str = ""
-    mark: str = ""  # "new" or "old"
-
-
-def symbol_of(trace: Trace, q: Quantity) -> str:
-    letter, above, below, mark = symbol_parts(trace, q)
-    above += rf"\,\mathrm{{{mark}}}" * bool(mark)
-    symbol = letter + (f"^{{{above}}}" if above else "") + (f"_{{{below}}}" if below else "")
-    return f"g'({symbol})" if q.what == "slope" else symbol
-
-
-def symbol_parts(trace: Trace, q: Quantity) -> Symbol:
-    kind = QUANTITY_KINDS[q.what]
-    at = dict(zip(kind.axes, q.at, strict=True))
-    letter, above = kind.letter, f"[{at['l']}]" if "l" in at else ""
-    if q.what == "targets" or (q.what == "a" and at["l"] == 0):
-        letter, above = "y" if q.what == "targets" else "x", ""
-    if "i" in at:
-        letter = trace.settings.optimizer.moments[at["i"]]
-    if is_direction(trace, q):
-        letter = rf"\widetilde{{{letter}}}"
-    if "s" in at and trace.samples > 1:
-        above += f"({at['s'] + 1})"
-    units = [str(at[axis] + 1) for axis in "kjp" if axis in at]
-    if at.get("p") == (trace.network.sizes[at["l"] - 1] if "p" in at else -1):
-        units[-1] = "b"
-    below = ("," if any(len(unit) > 1 for unit in units) else "").join(units)
-    return Symbol(letter, above, below, kind.mark)
 
 
 def parse(text: str, sizes: tuple[int, ...], samples: int, moments: int = 0) -> Quantity:

@@ -1,6 +1,6 @@
 """A parameter's gradient by the chain rule: its factors, its paths and each sample's part."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 
 import numpy as np
@@ -12,7 +12,8 @@ from backprop_explorer.messages.catalogues import Translator
 from backprop_explorer.notation.delta import delta_of
 from backprop_explorer.notation.derivations import equation
 from backprop_explorer.notation.pens import Pen, with_brackets
-from backprop_explorer.notation.quantities import Q, Quantity, of_parameter, symbol_of, value_of
+from backprop_explorer.notation.quantities import Q, Quantity, of_parameter, value_of
+from backprop_explorer.notation.symbols import Notation
 
 MOST_PATHS = 8
 
@@ -38,7 +39,7 @@ class Path:
 @dataclass(frozen=True)
 class Chain:
     """For the chosen sample, `product` is the product of `factors` and also the sum of `paths`
-    and `other_paths`. The gradient, `value`, is the mean of all samples' `parts`."""
+    and `other_paths`. The gradient, `value`, is the mean or sum of all samples' `parts`."""
 
     quantity: str
     value: float
@@ -57,10 +58,10 @@ def chain_of(pen: Pen, parameter: Parameter, s: int, say: Translator) -> Chain:
     gradient = of_parameter(parameter, trace.network.sizes, "dw", "db")
     inputs = trace.before.a[l - 1][p] if gradient.what == "dw" else np.ones(trace.samples)
     parts = trace.dz[l][k] * inputs
-    factors = _factors(trace, parameter, s, say)
+    factors = _factors(pen.notation, parameter, s, say)
     paths = _paths(trace, l, k, s, float(inputs[s]))
     has_more = prod(trace.network.sizes[l + 1 :]) > len(paths)
-    result = symbol_of(trace, gradient) + rf"\big|_{{({s + 1})}}" * (trace.samples > 1)
+    result = pen.notation.symbol(gradient) + rf"\big|_{{({s + 1})}}" * (trace.samples > 1)
     values = (pen.linked(f.quantity, pen.operand(f.value)) for f in factors)
     return Chain(
         quantity=str(gradient),
@@ -78,30 +79,31 @@ def chain_of(pen: Pen, parameter: Parameter, s: int, say: Translator) -> Chain:
     )
 
 
-def _factors(trace: Trace, parameter: Parameter, s: int, say: Translator) -> list[Factor]:
-    l, k, p = parameter
+def _factors(notation: Notation, parameter: Parameter, s: int, say: Translator) -> list[Factor]:
+    trace, (l, k, p) = notation.trace, parameter
     own = of_parameter(parameter, trace.network.sizes, "weights", "biases")
     z, a, error, dz, slope = (Q(what, l, k, s) for what in ("z", "a", "error", "dz", "slope"))
     loss = Q("losses", s)
 
-    def factor(
-        of: Quantity, by: Quantity, meaning: str, q: Quantity | None, scale: float = 1
-    ) -> Factor:
-        symbol = rf"\frac{{\partial {symbol_of(trace, of)}}}{{\partial {symbol_of(trace, by)}}}"
-        if meaning == "direction":
-            symbol = f"(-{symbol_of(trace, error)})"
-        value = scale * value_of(trace, q) + 0.0 if q else 1.0
-        return Factor(symbol, value, say(f"factor.{meaning}"), q and str(q))
+    def factor(of: Quantity, by: Quantity, meaning: str, q: Quantity | None) -> Factor:
+        symbol = rf"\frac{{\partial {notation.symbol(of)}}}{{\partial {notation.symbol(by)}}}"
+        return Factor(
+            symbol, value_of(trace, q) if q else 1.0, say(f"factor.{meaning}"), q and str(q)
+        )
 
     is_weight = own.what == "weights"
     last = (
         factor(z, own, "weight", Q("a", l - 1, p, s)) if is_weight else factor(z, own, "bias", None)
     )
-    delta = delta_of(trace, l)
+    delta = delta_of(notation, l)
     if delta.is_one_factor:
         return [factor(loss, z, "dz", dz), last]
-    scale = 2 / trace.network.sizes[l] if delta.factor else 1
-    first = factor(loss, a, "error" if trace.is_gradient(l) else "direction", error, -scale)
+    if trace.is_gradient(l):
+        first = factor(loss, a, "error", Q("da", l, k, s))
+        first = replace(first, quantity=str(Q(delta.upstream, l, k, s)))
+    else:
+        symbol, value = f"(-{notation.symbol(error)})", 0 - value_of(trace, error)
+        first = Factor(symbol, value, say("factor.direction"), str(error))
     return [first, factor(a, z, "slope", slope), last]
 
 

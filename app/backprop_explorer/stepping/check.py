@@ -2,8 +2,10 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from backprop_explorer.engine.arrays import ignore_overflow
 from backprop_explorer.engine.gradient_check import Difference, Parameter, Probe
@@ -11,10 +13,21 @@ from backprop_explorer.engine.trace import Trace
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.messages.catalogues import Translator
 from backprop_explorer.messages.errors import InputError
-from backprop_explorer.notation.quantities import of_parameter, parameter_of, parse, symbol_of
+from backprop_explorer.notation.quantities import of_parameter, parameter_of, parse
+from backprop_explorer.notation.symbols import Notation
 from backprop_explorer.stepping.curves import affordable_probes
+from backprop_explorer.stepping.options import NotationOptions, ProbeOptions
 
 MOST_CHECKED = 2_000
+
+
+class CheckOptions(NotationOptions, ProbeOptions):
+    quantity: Annotated[str, Field(max_length=100)] | None = None
+    """One parameter, as `weights:1:0:1` or `biases:1:0`. All of them when left out."""
+
+    @property
+    def probes_each(self) -> int:
+        return 8 if self.h else 4
 
 
 @dataclass(frozen=True)
@@ -35,39 +48,41 @@ class CheckReport:
 
 
 @ignore_overflow
-def gradient_check(experiment: Experiment, quantity: str | None, say: Translator) -> CheckReport:
+def gradient_check(experiment: Experiment, options: CheckOptions, say: Translator) -> CheckReport:
     trace = experiment.traced()
     sizes, count = trace.network.sizes, len(trace.network.parameters)
-    if quantity is None:
-        checks = checked(trace, _spread(trace), say)
-    elif parameter := parameter_of(parse(quantity, sizes, trace.samples), sizes):
-        checks = checked(trace, [parameter], say)
+    if options.quantity is None:
+        parameters = _spread(trace, options.probes_each)
+    elif parameter := parameter_of(parse(options.quantity, sizes, trace.samples), sizes):
+        parameters = [parameter]
     else:
         raise InputError("not_a_parameter", ("quantity",))
+    checks = checked(options.notation_of(trace), parameters, options.h, say)
     verdicts = Counter(check.verdict for check in checks)
     tally = ", ".join(say(f"tally.{verdict}", count=n) for verdict, n in verdicts.most_common())
     message = say("tally", checked=len(checks), parameters=count, tally=tally)
     return CheckReport(count, {str(v): n for v, n in verdicts.items()}, message, checks)
 
 
-def checked(trace: Trace, parameters: list[Parameter], say: Translator) -> list[Checked]:
+def checked(
+    notation: Notation, parameters: list[Parameter], h: float | None, say: Translator
+) -> list[Checked]:
+    trace = notation.trace
     probe, checks = Probe(trace), []
     for parameter in parameters:
-        difference = probe.check(parameter)
+        difference = probe.check(parameter, h)
         q = of_parameter(parameter, trace.network.sizes, "dw", "db")
         is_expected = difference.verdict == "differs" and not trace.is_gradient(parameter[0])
         message = say(f"verdict.{'direction' if is_expected else difference.verdict}.why")
         checks.append(
-            Checked(
-                **vars(difference), quantity=str(q), symbol=symbol_of(trace, q), message=message
-            )
+            Checked(**vars(difference), quantity=str(q), symbol=notation.symbol(q), message=message)
         )
     return checks
 
 
-def _spread(trace: Trace) -> list[Parameter]:
+def _spread(trace: Trace, probes_each: int) -> list[Parameter]:
     """Every parameter or, where that is too much work, an even share from each layer."""
-    budget = min(MOST_CHECKED, affordable_probes(trace) // 4)
+    budget = min(MOST_CHECKED, affordable_probes(trace) // probes_each)
     is_all = len(trace.network.parameters) <= budget
     chosen: list[Parameter] = []
     for l, Wb in trace.network.Wb.items():

@@ -19,6 +19,7 @@ from backprop_explorer.notation.derivations import worked
 from backprop_explorer.notation.names import unit_name, unit_name_patterns
 from backprop_explorer.notation.pens import Pen
 from backprop_explorer.notation.quantities import Q
+from backprop_explorer.notation.symbols import Notation
 from backprop_explorer.stepping.findings import Finding, findings_of
 from backprop_explorer.stepping.options import FormulaOptions
 from backprop_explorer.stepping.steps.gather import GatherStep
@@ -99,7 +100,8 @@ def compare(experiment: Experiment, options: CompareOptions, say: Translator) ->
             continue
         rules.append(_compared(trace, true, s, say))
         if name in PATH:
-            path.append(_path_step(Pen(trace, options.digits), l, options.unit, s, say))
+            pen = Pen(Notation(trace, "error", options.samples_as), options.digits)
+            path.append(_path_step(pen, l, options.unit, s, say))
     followed = unit_name(say, l, options.unit, true.network.depth)
     names, loss = unit_name_patterns(say, len(sizes) - 1), true.before.loss
     return Comparison(sizes, true.samples, loss, rules, l, options.unit, followed, names, path)

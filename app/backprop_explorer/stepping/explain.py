@@ -1,6 +1,7 @@
 """How one number came about. Each of its terms can be asked about in turn."""
 
 from dataclasses import dataclass
+from math import isfinite
 from typing import Annotated
 
 from pydantic import Field
@@ -14,14 +15,15 @@ from backprop_explorer.notation.derivations import derive, equation
 from backprop_explorer.notation.names import quantity_name
 from backprop_explorer.notation.pens import Pen
 from backprop_explorer.notation.quantities import (
+    OF_FORWARD_PASS,
     QUANTITY_KINDS,
     Quantity,
     is_direction,
     parameter_of,
     parse,
-    symbol_of,
     value_of,
 )
+from backprop_explorer.notation.symbols import Notation
 from backprop_explorer.stepping.chain import Chain, chain_of
 from backprop_explorer.stepping.check import Checked, checked
 from backprop_explorer.stepping.curves import (
@@ -30,22 +32,24 @@ from backprop_explorer.stepping.curves import (
     activation_curve,
     loss_curve,
 )
-from backprop_explorer.stepping.options import FormulaOptions
+from backprop_explorer.stepping.options import FormulaOptions, ProbeOptions
 
 SIGNIFICANT = 6  # enough to check homework against
 
 
-class ExplainOptions(FormulaOptions):
+class ExplainOptions(FormulaOptions, ProbeOptions):
     quantity: Annotated[str, Field(max_length=100)]
     """Its place in a trace: `dw:1:0:1` is layers[1].dw[0][1]."""
 
 
 @dataclass(frozen=True)
 class Term:
+    """`value` is null for a `da` that overflows."""
+
     quantity: str
     name: str
     symbol: str
-    value: float
+    value: float | None
 
 
 @dataclass(frozen=True)
@@ -65,32 +69,39 @@ class Explanation(Term):
 
 @ignore_overflow
 def explain(experiment: Experiment, options: ExplainOptions, say: Translator) -> Explanation:
-    trace, sample = experiment.traced(), options.sample_in(experiment)
+    trace, sample = experiment.stepped(), options.sample_in(experiment)
     q = parse(
         options.quantity, trace.network.sizes, trace.samples, len(trace.optimizer_state.moments)
     )
-    numbers = Pen(trace, options.digits, SIGNIFICANT, options.links)
-    symbols = Pen(trace, links=options.links, in_symbols=True)
+    if q.what not in OF_FORWARD_PASS:
+        experiment.require_targets()
+    if q.what in ("da", "da_parts") and not trace.settings.rule.carries_dz:
+        trace = experiment.traced(rule="gradient")
+    notation = options.notation_of(trace)
+    say = notation.translator(say)
+    numbers = Pen(notation, options.digits, SIGNIFICANT, options.links)
+    symbols = Pen(notation, links=options.links, in_symbols=True)
     formula, worked = derive(symbols, q), derive(numbers, q)
-    parameter = parameter_of(q, trace.network.sizes)
+    parameter = parameter_of(q, trace.network.sizes) if trace.has_targets else None
     is_of_unit = (
         QUANTITY_KINDS[q.what].axes == "lks" and q.what in ("z", "a", "slope", "dz") and q.at[0] > 0
     )
     return Explanation(
-        **vars(_term(trace, q, say)),
+        **vars(_term(notation, q, say)),
         sentence=say(f"meaning.{_variant(trace, q)}"),
         formula=formula and equation(symbols.symbol(q), formula),
         numbers=worked and equation(numbers.symbol(q), worked, numbers.value(q)),
-        terms=[_term(trace, term, say) for term in symbols.used],
+        terms=[_term(notation, term, say) for term in symbols.used],
         chain=parameter and chain_of(numbers, parameter, sample, say),
         loss_curve=parameter and loss_curve(trace, parameter),
-        check=parameter and checked(trace, [parameter], say)[0],
+        check=parameter and checked(notation, [parameter], options.h, say)[0],
         activation_curve=activation_curve(trace, *q.at) if is_of_unit else None,
     )
 
 
-def _term(trace: Trace, q: Quantity, say: Translator) -> Term:
-    return Term(str(q), quantity_name(say, trace, q), symbol_of(trace, q), value_of(trace, q))
+def _term(notation: Notation, q: Quantity, say: Translator) -> Term:
+    name, value = quantity_name(say, notation.trace, q), value_of(notation.trace, q)
+    return Term(str(q), name, notation.symbol(q), value if isfinite(value) else None)
 
 
 def _variant(trace: Trace, q: Quantity) -> str:
@@ -98,8 +109,10 @@ def _variant(trace: Trace, q: Quantity) -> str:
         return "direction"
     if q.what == "a" and q.at[0] == 0:
         return "x"
-    if q.what == "error" and q.at[0] < trace.network.depth:
-        return "error.hidden"
+    if not isfinite(value_of(trace, q)):
+        return "overflow"
+    if q.what in ("error", "da") and q.at[0] < trace.network.depth:
+        return f"{q.what}.hidden"
     if q.what in ("shares", "flows") and trace.settings.rule.denominator == "sum":
         return "cancelling" if cancels(trace.network.W[q.at[0]][q.at[1]])[0] else q.what
     return q.what

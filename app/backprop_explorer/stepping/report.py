@@ -8,22 +8,24 @@ from pydantic import Field
 
 from backprop_explorer.data.encoding import Encoding
 from backprop_explorer.engine.arrays import ignore_overflow
+from backprop_explorer.engine.operations.losses import Reduction
 from backprop_explorer.engine.trace import Trace
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.experiments.limits import MAX_LAYERS, check_answer, count_parameters
 from backprop_explorer.experiments.networks import Layers
-from backprop_explorer.experiments.serialising import JsonMatrix, to_json
+from backprop_explorer.experiments.serialising import JsonMatrix, finite_or_null, to_json
 from backprop_explorer.experiments.state import State
 from backprop_explorer.experiments.validation import Index
 from backprop_explorer.messages.catalogues import Translator
 from backprop_explorer.notation.names import unit_name_patterns
 from backprop_explorer.notation.pens import Pen
+from backprop_explorer.notation.symbols import NotationName, SampleLayout
 from backprop_explorer.stepping.findings import Finding, findings_of
 from backprop_explorer.stepping.options import FormulaOptions
 from backprop_explorer.stepping.timeline import Step, timeline, viewing_of
 
 Part = Literal["timeline", "network", "layers"]
-EDGE_FIELDS, UNIT_FIELDS = 7, 6
+EDGE_FIELDS, UNIT_FIELDS = 8, 7
 
 
 class TraceOptions(FormulaOptions):
@@ -42,26 +44,42 @@ class InputLayer:
     first: int
     shown: int
     a: JsonMatrix
-    error: JsonMatrix
 
 
 @dataclass(frozen=True)
-class LayerReport(InputLayer):
-    """`flows` and `products` are for the chosen sample. Where `is_gradient` is false, `dz`, `dw`
-    and `db` are update directions, not derivatives."""
+class ForwardLayer(InputLayer):
+    """`products` are for the chosen sample."""
 
     activation: str
-    is_gradient: bool
     weights: JsonMatrix
     biases: list[float]
     products: JsonMatrix
     z: JsonMatrix
     slope: JsonMatrix
+
+
+@dataclass(frozen=True)
+class ReachedLayer(InputLayer):
+    """`da` is the derivative of each sample's loss under every rule, or null where it overflows."""
+
+    error: JsonMatrix
+    da: list[list[float | None]]
+
+
+@dataclass(frozen=True)
+class LayerReport(ReachedLayer, ForwardLayer):
+    """`flows` are for the chosen sample, and so are `da_parts`: under the true gradient, the w · dz
+    of each edge. Where `is_gradient` is false, `dz`, `dw` and `db` are update directions, not
+    derivatives. With a penalty, `penalised` is `dw` with its part added."""
+
+    is_gradient: bool
     dz: JsonMatrix
     shares: JsonMatrix
     flows: JsonMatrix
+    da_parts: JsonMatrix | None
     dw: JsonMatrix
     db: list[float]
+    penalised: JsonMatrix | None
     weight_changes: JsonMatrix
     bias_changes: list[float]
     new_weights: JsonMatrix
@@ -72,26 +90,35 @@ class LayerReport(InputLayer):
 
 @dataclass(frozen=True)
 class TraceReport:
-    """`network` and `state` are those after the update: send them back for the next one."""
+    """`network` and `state` are those after the update: send them back for the next one. `loss`
+    leaves the `penalty` out. `letters` has each derivative as the `notation` in force writes it.
+    With no targets, the layers and the timeline end with the forward pass, and the losses,
+    `targets`, `network` and `state` are null."""
 
     sizes: list[int]
     rule: str
+    reduction: Reduction
+    notation: NotationName
+    samples_as: SampleLayout
+    letters: dict[str, str]
     samples: int
     sample: int
-    loss: float
-    loss_after: float
-    losses: list[float]
-    targets: JsonMatrix
     feature_names: list[str]
     target_names: list[str]
     encoding: Encoding | None
     unit_names: list[str]
     update_digits: int
-    layers: list[LayerReport | InputLayer]
+    layers: list[LayerReport | ReachedLayer | ForwardLayer | InputLayer]
     findings: list[Finding]
     timeline: list[Step]
-    network: Layers | None
-    state: State | None
+    loss: float | None = None
+    loss_after: float | None = None
+    penalty: float | None = None
+    penalty_after: float | None = None
+    losses: list[float] | None = None
+    targets: JsonMatrix | None = None
+    network: Layers | None = None
+    state: State | None = None
 
 
 def numbers_in(experiment: Experiment, options: TraceOptions) -> int:
@@ -113,46 +140,46 @@ def report(experiment: Experiment, options: TraceOptions, say: Translator) -> Tr
     )
     shown = [min(units, options.window or units) for units in sizes]
     check_answer(numbers_in(experiment, options))
-    trace = experiment.traced()
+    trace, data = experiment.stepped(), experiment.data.loaded.named_in(say)
     windows = _windows(trace, sample, shown, options.first_units)
     rule, depth = trace.settings.rule, trace.network.depth
     findings = {l: findings_of(W, rule, l, depth, say) for l, W in trace.network.W.items()}
     firsts = [window.start for window in windows]
-    viewing = viewing_of(Pen(trace, options.digits, links=options.links), sample, say, firsts)
+    notation = options.notation_of(trace)
+    viewing = viewing_of(Pen(notation, options.digits, links=options.links), sample, say, firsts)
+    layers = range(depth + 1) if "layers" in include else ()
     whole = TraceReport(
         sizes=sizes,
         rule=experiment.rule,
+        reduction=experiment.reduction,
+        notation=notation.name,
+        samples_as=notation.samples_as,
+        letters=notation.letters,
         samples=trace.samples,
         sample=sample,
-        loss=trace.before.loss,
-        loss_after=trace.after.loss,
-        losses=to_json(trace.before.losses),
-        targets=to_json(trace.targets),
-        feature_names=list(experiment.data.loaded.feature_names),
-        target_names=list(experiment.data.loaded.target_names),
-        encoding=experiment.data.loaded.encoding,
+        feature_names=list(data.feature_names),
+        target_names=list(data.target_names),
+        encoding=data.encoding,
         unit_names=unit_name_patterns(say, depth),
         update_digits=viewing.update_pen.digits,
-        layers=[],
+        layers=[_layer(trace, l, sample, windows, findings.get(l, [])) for l in layers],
         findings=[finding for layer in findings.values() for finding in layer],
-        timeline=[],
-        network=None,
-        state=None,
+        timeline=timeline(viewing, by_unit=options.by == "unit") if "timeline" in include else [],
     )
-    if "layers" in include:
-        first = InputLayer(
-            windows[0].start, shown[0], to_json(trace.before.a[0]), to_json(trace.error[0])
-        )
-        others = (_layer(trace, l, sample, windows, findings[l]) for l in trace.network.layers)
-        whole = replace(whole, layers=[first, *others])
-    if "timeline" in include:
-        steps = timeline(viewing, by_unit=options.by == "unit")
-        whole = replace(whole, timeline=steps)
-    if "network" in include:
-        whole = replace(
-            whole, network=Layers.of(trace.onward[0]), state=experiment.state_after(trace)
-        )
-    return whole
+    if not trace.has_targets:
+        return whole
+    goes_on = "network" in include
+    return replace(
+        whole,
+        loss=trace.before.loss,
+        loss_after=trace.after.loss,
+        penalty=trace.before.penalty,
+        penalty_after=trace.after.penalty,
+        losses=to_json(trace.before.losses),
+        targets=to_json(trace.targets),
+        network=Layers.of(trace.onward[0]) if goes_on else None,
+        state=experiment.state_after(trace) if goes_on else None,
+    )
 
 
 def _windows(trace: Trace, sample: int, shown: list[int], starts: list[int]) -> list[slice]:
@@ -166,20 +193,30 @@ def _windows(trace: Trace, sample: int, shown: list[int], starts: list[int]) -> 
 
 def _layer(
     trace: Trace, l: int, s: int, windows: list[slice], findings: list[Finding]
-) -> LayerReport:
-    edges = windows[l], windows[l - 1]
+) -> InputLayer:
+    window, edges = windows[l], (windows[l], windows[l - 1])
+    layer = InputLayer(window.start, window.stop - window.start, to_json(trace.before.a[l]))
+    if l:
+        layer = ForwardLayer(
+            **vars(layer),
+            activation=trace.network.g[l].name,
+            weights=to_json(trace.network.W[l][edges]),
+            biases=to_json(trace.network.b[l]),
+            products=to_json(trace.products(l, s)[edges]),
+            z=to_json(trace.before.z[l]),
+            slope=to_json(trace.slope[l]),
+        )
+    if not trace.has_targets:
+        return layer
+    reached = {**vars(layer), "error": to_json(trace.error[l]), "da": finite_or_null(trace.da[l])}
+    if not l:
+        return ReachedLayer(**reached)
+    settings = trace.settings
     return LayerReport(
-        first=windows[l].start,
-        shown=windows[l].stop - windows[l].start,
-        a=to_json(trace.before.a[l]),
-        error=to_json(trace.error[l]),
-        activation=trace.network.g[l].name,
+        **reached,
         is_gradient=trace.is_gradient(l),
-        weights=to_json(trace.network.W[l][edges]),
-        biases=to_json(trace.network.b[l]),
-        products=to_json(trace.products(l, s)[edges]),
-        z=to_json(trace.before.z[l]),
-        slope=to_json(trace.slope[l]),
+        da_parts=to_json(trace.da_parts(l, s)[edges]) if settings.rule.carries_dz else None,
+        penalised=to_json(trace.penalised.W[l][edges]) if settings.has_penalty else None,
         dz=to_json(trace.dz[l]),
         shares=to_json(trace.shares[l][edges]),
         flows=to_json(trace.flows(l, s)[edges]),

@@ -8,22 +8,22 @@ from typing import Literal, cast
 
 import numpy as np
 
-from backprop_explorer.engine.network import Network
 from backprop_explorer.messages.catalogues import Translator
 from backprop_explorer.notation.equations import Equation
 from backprop_explorer.notation.pens import Pen
 from backprop_explorer.notation.quantities import Quantity
+from backprop_explorer.notation.symbols import Notation
 from backprop_explorer.stepping.curves import ActivationCurve
 from backprop_explorer.stepping.steps.activate import ActivateStep
 from backprop_explorer.stepping.steps.delta import DeltaStep
-from backprop_explorer.stepping.steps.error import ErrorStep
-from backprop_explorer.stepping.steps.gather import GatherStep
+from backprop_explorer.stepping.steps.error import ErrorStep, OutputGradientStep
+from backprop_explorer.stepping.steps.gather import GatherGradientStep, GatherStep
 from backprop_explorer.stepping.steps.gradient import GradientStep
 from backprop_explorer.stepping.steps.inputs import InputsStep
 from backprop_explorer.stepping.steps.kind import Conservation, Phase, StepKind, Viewing
 from backprop_explorer.stepping.steps.loss import LossStep
 from backprop_explorer.stepping.steps.result import ResultStep
-from backprop_explorer.stepping.steps.split import SplitStep
+from backprop_explorer.stepping.steps.split import SendBackStep, SplitStep
 from backprop_explorer.stepping.steps.sum import SumStep
 from backprop_explorer.stepping.steps.update import UpdateStep
 
@@ -41,6 +41,10 @@ StepName = Literal[
     "result",
 ]
 StepAt = tuple[type[StepKind], int, int | None]  # its kind, its layer, and its unit or None
+
+OF_ERRORS = ErrorStep, SplitStep, GatherStep
+OF_DERIVATIVES = OutputGradientStep, SendBackStep, GatherGradientStep
+UNFAMILIAR = ("exp", "ln", "partial", "widetilde")  # what a rule explains wherever it has it
 
 MOST_LINES = 6
 WIDEST_BY_UNIT = 10
@@ -74,8 +78,10 @@ class Step:
     curve: ActivationCurve | None
 
 
-def order_of(network: Network, *, by_unit: bool) -> Iterator[StepAt]:
+def order_of(notation: Notation, *, by_unit: bool) -> Iterator[StepAt]:
     """Large layers go whole, since nobody steps through 200 units one at a time."""
+    network = notation.trace.network
+    start, split, gather = OF_ERRORS if notation.has_errors else OF_DERIVATIVES
     narrow = [n for n in network.sizes[1:] if n <= WIDEST_BY_UNIT]
     by_unit, L = by_unit and sum(narrow) <= MOST_UNITS_BY_UNIT, network.depth
 
@@ -91,11 +97,13 @@ def order_of(network: Network, *, by_unit: bool) -> Iterator[StepAt]:
                 yield ActivateStep, l, k
         if not network.g[l].elementwise:
             yield ActivateStep, l, None
-    yield from ((LossStep, L, None), (ErrorStep, L, None))
+    if not notation.trace.has_targets:
+        return
+    yield from ((LossStep, L, None), (start, L, None))
     for l in reversed(network.layers):
         yield DeltaStep, l, None
-        yield from ((SplitStep, l, k) for k in units(l))
-        yield from ((GatherStep, l, None), (GradientStep, l, None))
+        yield from ((split, l, k) for k in units(l))
+        yield from ((gather, l, None), (GradientStep, l, None))
     yield from ((UpdateStep, l, None) for l in network.layers)
     yield ResultStep, L, None
 
@@ -105,21 +113,20 @@ def viewing_of(pen: Pen, sample: int, say: Translator, firsts: list[int] | None 
     changes = np.abs(pen.trace.change.parameters[:1000])
     typical = float(np.median(changes[changes > 0])) if changes.any() else 1
     digits = max(pen.digits, min(pen.digits + 3, 1 - floor(log10(typical))))
-    return Viewing(
-        pen, replace(pen, digits=digits), sample, firsts or [0] * len(pen.trace.network.sizes), say
-    )
+    firsts = firsts or [0] * len(pen.trace.network.sizes)
+    return Viewing(pen, replace(pen, digits=digits), sample, firsts, pen.notation.translator(say))
 
 
 def timeline(viewing: Viewing, *, by_unit: bool, most_lines: int = MOST_LINES) -> list[Step]:
-    order = order_of(viewing.pen.trace.network, by_unit=by_unit)
+    order = order_of(viewing.pen.notation, by_unit=by_unit)
     return [_described(kind(viewing, l, k), most_lines) for kind, l, k in order]
 
 
-def step_that_makes(q: Quantity, network: Network) -> str:
+def step_that_makes(q: Quantity, notation: Notation) -> str:
     """Its id. What is given, such as a weight, is first used in its layer's sum."""
     l, *indices = q.at
     makers = (
-        at for at in order_of(network, by_unit=False) if f"{q.what}:{l}" in at[0].makes(at[1])
+        at for at in order_of(notation, by_unit=False) if f"{q.what}:{l}" in at[0].makes(at[1])
     )
     kind, layer, _ = next(makers, (SumStep, l, None))
     return _id(kind, layer, indices[0] if indices and kind.phase == "forward" else None)
@@ -133,6 +140,8 @@ def _described(step: StepKind, most_lines: int) -> Step:
     (results, count), (variant, facts), say = step.results(), step.sentence(), step.say
     is_whole = step.k is not None and count <= WIDEST_BY_UNIT
     lines = [step.line(q) for q in islice(results, count if is_whole else most_lines)]
+    rule = step.rule()
+    letters = step.notation() + [name for name in UNFAMILIAR if f"\\{name}" in "".join(rule)]
     return Step(
         id=_id(type(step), step.l, step.k),
         phase=step.phase,
@@ -145,8 +154,8 @@ def _described(step: StepKind, most_lines: int) -> Step:
         carries=step.carries,
         title=step.title(),
         sentence=say(f"step.{step.name}.{variant}", **facts),
-        formula=step.rule(),
-        notation=" ".join(say(f"notation.{part}") for part in step.notation()),
+        formula=rule,
+        notation=" ".join(say(f"notation.{part}") for part in letters),
         numbers=lines,
         more=count - len(lines),
         matrices=step.matrices(),

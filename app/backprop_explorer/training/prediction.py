@@ -17,6 +17,7 @@ from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.experiments.limits import check_answer, check_evaluation
 from backprop_explorer.experiments.serialising import JsonMatrix, to_json
 from backprop_explorer.experiments.validation import Number
+from backprop_explorer.messages.catalogues import Translator
 from backprop_explorer.messages.errors import InputError
 
 Cell = Number | bool | Annotated[str, Field(max_length=250)] | None
@@ -39,8 +40,11 @@ class Prediction:
     targets: JsonMatrix | None = None
 
 
-def predict_rows(experiment: Experiment, rows: NewRows) -> Prediction:
-    encoding = encoding_of(experiment)
+def predict_rows(experiment: Experiment, rows: NewRows, say: Translator) -> Prediction:
+    """Rows that name a built-in set's columns in the reader's language are answered in it."""
+    encoding, translated = encoding_of(experiment), experiment.data.loaded.named_in(say).encoding
+    if translated and translated.inputs[0].name in rows[0]:
+        encoding = translated
     check_answer(len(rows) * sum(encoding.widths))
     inputs = new_rows.inputs_of(encoding, rows)
     outputs = outputs_of(experiment.network.built, inputs)

@@ -10,6 +10,7 @@ from pydantic import Field
 from backprop_explorer.engine.arrays import Array, ignore_overflow
 from backprop_explorer.engine.batches import Position
 from backprop_explorer.engine.evaluation import evaluate
+from backprop_explorer.engine.operations.losses import LOSSES
 from backprop_explorer.engine.rules import RULES
 from backprop_explorer.engine.training import Snapshot
 from backprop_explorer.engine.update import OptimizerState
@@ -23,9 +24,11 @@ from backprop_explorer.training.scores import accuracy_on
 
 Setting = Literal[
     "rule",
+    "loss",
     "learning_rate",
     "batch_size",
     "optimizer",
+    "momentum",
     "l1",
     "l2",
     "activation",
@@ -46,7 +49,8 @@ class RaceState(Model):
 
 class RacePlan(Model):
     vary: Setting = "rule"
-    """`activation`, `width` and `depth` are those of the hidden layers."""
+    """`activation`, `width` and `depth` are those of the hidden layers. A cross-entropy `loss`
+    brings its output activation, and a `momentum` its optimizer."""
     values: Annotated[list[Value], Field(min_length=1, max_length=8)] = list(RULES)
     seeds: Annotated[int, Field(ge=1, le=50)] = 10
     epochs: Annotated[int, Field(ge=1, le=10**6)] = 100
@@ -63,13 +67,15 @@ class Spread:
 
 @dataclass(frozen=True)
 class RacePoint:
-    """`accuracy` is on the test split, where there is one. A diverged seed's accuracy is 0."""
+    """`accuracy` is on the test split, where there is one. A diverged seed's accuracy is 0.
+    `squared_error` is the median seed's mean (y − a)² there, which no choice of loss rescales."""
 
     epoch: int
     loss: Spread
     accuracy: Spread | None
     accuracies: list[float] | None
     diverged: int
+    squared_error: float | None
 
 
 @dataclass(frozen=True)
@@ -80,7 +86,12 @@ class Runner:
 
 @dataclass(frozen=True)
 class Race:
+    """Once finished, `winners` has the index of the runner with the highest median accuracy and,
+    among equals, the lowest `squared_error`. It has several in a dead heat, and none if all
+    diverged."""
+
     finished: bool
+    winners: list[int]
     runners: list[Runner]
     state: RaceState
 
@@ -99,6 +110,7 @@ class Heat:
 def next_heat(
     experiment: Experiment, plan: RacePlan, state: RaceState | None, budget: float = MAX_SLICE_COST
 ) -> Heat:
+    experiment.require_targets()
     variants = [_variant(experiment, plan, index) for index in range(len(plan.values))]
     first, every = state.epoch if state else 0, ceil(plan.epochs / POINTS)
     if state and (len(state.runners) != len(variants) or first > plan.epochs):
@@ -133,7 +145,19 @@ def race(
                 history.append(_point(variant, now))
         runners.append(Runner(plan.values[index], history))
         stored.append(packed(np.stack([now.network.parameters, *now.optimizer_state.moments])))
-    return Race(last == plan.epochs, runners, RaceState(epoch=last, runners=stored))
+    is_over = last == plan.epochs
+    winners = _winners(runners) if is_over and due else []
+    return Race(is_over, winners, runners, RaceState(epoch=last, runners=stored))
+
+
+def _winners(runners: list[Runner]) -> list[int]:
+    ends = (runner.history[-1] for runner in runners)
+    ranks = {
+        index: (-(end.accuracy.median or 0) if end.accuracy else 0, end.squared_error)
+        for index, end in enumerate(ends)
+        if end.squared_error is not None
+    }
+    return [index for index, rank in ranks.items() if rank == min(ranks.values())]
 
 
 def _variant(experiment: Experiment, plan: RacePlan, index: int) -> Experiment:
@@ -145,6 +169,13 @@ def _variant(experiment: Experiment, plan: RacePlan, index: int) -> Experiment:
     try:
         if plan.vary == "initialiser":
             return experiment.changed(network=recipe.changed(initialiser=value))
+        if plan.vary == "momentum":
+            return experiment.changed(optimizer="momentum", momentum=value)
+        if plan.vary == "loss" and value in LOSSES:
+            ending = LOSSES[str(value)].output or output
+            return experiment.changed(
+                loss=value, network=recipe.with_activations([*functions, ending])
+            )
         if plan.vary not in ("activation", "width", "depth"):
             return experiment.changed(**{plan.vary: value})
         if not hidden:
@@ -194,17 +225,21 @@ def _resumed(variant: Experiment, plan: RacePlan, state: RaceState | None, index
 
 
 def _point(variant: Experiment, now: Snapshot) -> RacePoint:
-    data, loss = variant.data.loaded, variant.settings.loss
-    result = evaluate(now.network, data.train.inputs, data.train.targets, loss)
+    data, settings = variant.data.loaded, variant.settings
+    result = evaluate(now.network, data.train.inputs, data.train.targets, settings)
     is_sound, judged = result.loss <= 1e100, data.test or data.train
     losses = np.where(is_sound, result.loss, np.inf)
-    if data.test and data.task != "regression":
-        result = evaluate(now.network, judged.inputs, judged.targets, loss)
+    if data.test:
+        result = evaluate(now.network, judged.inputs, judged.targets, settings)
     right = accuracy_on(judged, result, data)
     spread, each = (
         (None, None) if right is None else (_spread(right * is_sound), (right * is_sound).tolist())
     )
-    return RacePoint(now.position.epoch, _spread(losses), spread, each, int((~is_sound).sum()))
+    misses = np.square(result.outputs - judged.targets.T).mean((-2, -1))
+    miss = _spread(np.where(is_sound, misses, np.inf)).median
+    return RacePoint(
+        now.position.epoch, _spread(losses), spread, each, int((~is_sound).sum()), miss
+    )
 
 
 def _spread(values: Array) -> Spread:

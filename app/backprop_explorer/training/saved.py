@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, field_serializer
 
-from backprop_explorer.experiments.experiment import Experiment, RuleName, Strength
+from backprop_explorer.experiments.experiment import Experiment, Momentum, RuleName, Strength
 from backprop_explorer.experiments.limits import MAX_LAYERS
 from backprop_explorer.experiments.networks import NetworkSpec
 from backprop_explorer.experiments.state import OptimizerName, State
@@ -21,6 +21,8 @@ class ChangedSettings(Model):
     batch_size: Annotated[int, Field(ge=1, le=10**9)] | None = None
     l1: Strength = 0
     l2: Strength = 0
+    momentum: Momentum = 0.9
+    shuffle: bool = True
 
 
 class Change(Model):
@@ -36,6 +38,7 @@ class SavedScore(Model):
     step: Index
     epoch: float
     loss: float
+    penalty: float = 0
     test_loss: float | None = None
     accuracy: float | None = None
     test_accuracy: float | None = None

@@ -20,12 +20,13 @@ MOST_WATCHED = 500
 
 @dataclass(frozen=True)
 class Score:
-    """Losses leave the penalties out. Without a test split, or classes, those fields are null.
+    """Losses leave the `penalty` out. Without a test split, or classes, those fields are null.
     `gradient_sizes` has the root mean square of each layer's dW."""
 
     step: int
     epoch: float
     loss: float
+    penalty: float
     test_loss: float | None
     accuracy: float | None
     test_accuracy: float | None
@@ -58,20 +59,18 @@ class Inspection:
     @cached_property
     def train(self) -> Evaluation:
         return evaluate(
-            self.network, self.data.train.inputs, self.data.train.targets, self.settings.loss
+            self.network, self.data.train.inputs, self.data.train.targets, self.settings
         )
 
     @cached_property
     def test(self) -> Evaluation | None:
         test = self.data.test
-        return (
-            evaluate(self.network, test.inputs, test.targets, self.settings.loss) if test else None
-        )
+        return evaluate(self.network, test.inputs, test.targets, self.settings) if test else None
 
     @cached_property
     def watched(self) -> Pass:
         samples = watched_samples(self.data, self.network.sizes)
-        run = Pass(self.network, len(samples), self.settings.loss, self.settings.rule)
+        run = self.settings.pass_through(self.network, len(samples))
         run.forward(samples.inputs.T)
         run.backward(samples.targets.T)
         return run
@@ -83,6 +82,7 @@ class Inspection:
             step=position.step,
             epoch=position.epoch + position.row / len(self.data.train),
             loss=float(self.train.loss),
+            penalty=self.settings.penalty(self.network),
             test_loss=float(test.loss) if test else None,
             accuracy=self._accuracy(self.data.train, self.train),
             test_accuracy=self._accuracy(self.data.test, test) if test else None,
@@ -96,7 +96,7 @@ class Inspection:
     def is_sound(self) -> bool:
         """Whether it can be shown, and sent back to go on."""
         score = self.score
-        shown = np.array([score.loss, score.test_loss or 0, *score.gradient_sizes])
+        shown = np.array([score.loss, score.penalty, score.test_loss or 0, *score.gradient_sizes])
         is_held = all(np.isfinite(moment).all() for moment in self.snapshot.optimizer_state.moments)
         return is_held and all(
             np.abs(v).max() <= MAX_MAGNITUDE for v in (shown, self.network.parameters)

@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from backprop_explorer.data.builtin import BUILTINS, Option, Suggestion
 from backprop_explorer.data.dataset import Dataset, Task, spread_rows
 from backprop_explorer.data.encoding import Encoding
 from backprop_explorer.data.shapes import FEATURES
+from backprop_explorer.engine.operations.losses import LOSSES
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.experiments.networks import Recipe
 from backprop_explorer.experiments.serialising import to_json
 from backprop_explorer.experiments.sources import DataSpec, NamedData
 from backprop_explorer.messages.catalogues import Translator
+from backprop_explorer.messages.errors import InputError
 
 MOST_POINTS, MOST_EXAMPLES = 1_000, 20
 OUTPUTS: dict[Task, tuple[str, str]] = {
@@ -42,9 +46,11 @@ class Example:
 
 @dataclass(frozen=True)
 class Description:
-    """`examples` are the samples or, of a large set, an even spread of them."""
+    """`examples` are the samples or, of a large set, an even spread of them. `losses` are
+    those that its targets allow."""
 
     task: Task
+    losses: list[str]
     train_size: int
     test_size: int
     feature_names: list[str]
@@ -96,6 +102,7 @@ def describe(data: Dataset) -> Description:
     ]
     return Description(
         task=data.task,
+        losses=_losses_for(data),
         train_size=len(data.train),
         test_size=len(data.test),
         feature_names=list(data.feature_names),
@@ -108,10 +115,20 @@ def describe(data: Dataset) -> Description:
     )
 
 
+def _losses_for(data: Dataset) -> list[str]:
+    targets = data.train.targets
+    are_chances = bool(((targets >= 0) & (targets <= 1)).all())
+    add_up = targets.shape[1] > 1 and np.allclose(targets.sum(1), 1, rtol=0, atol=1e-9)
+    allowed = {None: True, "sigmoid": are_chances, "softmax": are_chances and add_up}
+    return [name for name, loss in LOSSES.items() if allowed[loss.output]]
+
+
 def fit(source: DataSpec, old: Experiment | None = None) -> Experiment:
     """The input layer, the output layer and the loss follow the data. The hidden layers and the
     settings are those of `old`, or else ones that suit the data."""
     data = source.loaded
+    if not data.has_targets:
+        raise InputError("no_targets", ("data", "targets"))
     (inputs, outputs), (output, loss) = data.widths, OUTPUTS[data.task]
     if old is None:
         suggested = suggestion_for(source)

@@ -75,6 +75,7 @@ class Schedule:
     history stays short."""
 
     def __init__(self, experiment: Experiment) -> None:
+        experiment.require_targets()
         sizes, data = experiment.network.sizes, experiment.data.loaded
         samples = len(data.train) + len(data.test)
         check_evaluation(sizes, samples)
@@ -113,7 +114,7 @@ def train(
     schedule, batches, data, settings = (
         Schedule(experiment),
         experiment.batches,
-        experiment.data.loaded,
+        experiment.data.loaded.named_in(say),
         experiment.settings,
     )
     start = Snapshot(

@@ -1,8 +1,9 @@
-"""The numbers in a lesson's text come from the engine: `{{z:1:0}}` is that unit's z."""
+"""The numbers in a lesson's text come from the engine: `{{z:1:0}}` is that unit's z, and
+`{{z:1:0 after}}` is its z after the scene's moves."""
 
 import re
 from contextlib import suppress
-from math import inf
+from math import inf, isfinite
 
 from backprop_explorer.effort import spend
 from backprop_explorer.engine.comparison import total
@@ -11,11 +12,11 @@ from backprop_explorer.experiments.limits import MAX_LESSON_COST, count_paramete
 from backprop_explorer.messages.catalogues import Translator
 from backprop_explorer.messages.errors import InputError
 from backprop_explorer.notation.numbers import format_number, format_percent
-from backprop_explorer.notation.quantities import parse, value_of
+from backprop_explorer.notation.quantities import OF_FORWARD_PASS, parse, value_of
 from backprop_explorer.training.slices import Trained, TrainOptions, train
 
-_FIGURE = re.compile(r"\{\{([\w:]{1,60})(?: under (\w{1,30}))?(%?)\}\}")
-SCORES = ("loss", "test_loss", "accuracy", "test_accuracy")
+_FIGURE = re.compile(r"\{\{([\w:]{1,60})(?: under (\w{1,30}))?( after)?(%?)\}\}")
+SCORES = ("loss", "test_loss", "accuracy", "test_accuracy", "penalty")
 
 
 class Figures:
@@ -23,14 +24,14 @@ class Figures:
 
     def __init__(self) -> None:
         self.budget = float(MAX_LESSON_COST)
-        self.last_run: tuple[Experiment, Trained] | None = None
+        self.runs: list[tuple[Experiment, Trained]] = []
 
-    def put_in(self, text: str, experiment: Experiment, epochs: int | None) -> str:
+    def put_in(self, text: str, first: Experiment, last: Experiment, epochs: int | None) -> str:
         """What names no figure stays as it was written."""
 
         def figure(match: re.Match[str]) -> str:
-            name, rule, as_percent = match.groups()
-            value = None
+            name, rule, is_after, as_percent = match.groups()
+            experiment, value = last if is_after else first, None
             with suppress(InputError):
                 value = self._value(
                     name, experiment.changed(rule=rule) if rule else experiment, epochs
@@ -47,6 +48,9 @@ class Figures:
 
         return _FIGURE.sub(figure, text)
 
+    def charge_for_passes(self, experiment: Experiment, count: int) -> None:
+        self._charge(count * (1_000 + 5 * experiment.pass_cost(experiment.batches.size)))
+
     def _charge(self, cost: float) -> None:
         """A lesson's cost shows only as its text is read, so it is announced here."""
         self.budget -= cost
@@ -61,18 +65,23 @@ class Figures:
         if kind == "trained" and epochs and rest in SCORES:
             score: float | None = getattr(self._trained(experiment, epochs).now, rest)
             return score
-        self._charge(1_000 + 5 * experiment.pass_cost(experiment.batches.size))
-        trace = experiment.traced()
+        self.charge_for_passes(experiment, 1)
+        trace = experiment.stepped()
+        if kind not in OF_FORWARD_PASS:
+            experiment.require_targets()
         if kind == "total":
             l, _, sample = parse(f"error:{rest}:0", trace.network.sizes, trace.samples).at
             return total(trace.error[l][:, sample])
-        return value_of(trace, parse(name, trace.network.sizes, trace.samples))
+        value = value_of(trace, parse(name, trace.network.sizes, trace.samples))
+        return value if isfinite(value) else None
 
     def _trained(self, experiment: Experiment, epochs: int) -> Trained:
-        if not self.last_run or self.last_run[0] is not experiment:
+        known = next((run for start, run in self.runs if start is experiment), None)
+        if not known:
             steps = epochs * experiment.batches.per_epoch
             scoring = min(steps, 1_000) * experiment.pass_cost(len(experiment.data.loaded.train))
             self._charge(steps * experiment.step_cost() + scoring)
             options = TrainOptions(steps=steps, until_epoch=epochs)
-            self.last_run = experiment, train(experiment, options, Translator(), inf)
-        return self.last_run[1]
+            known = train(experiment, options, Translator(), inf)
+            self.runs = [*self.runs[-1:], (experiment, known)]  # a scene's first, and its last
+        return known

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from backprop_explorer.course.lessons.figures import Figures
+from backprop_explorer.course.lessons.moves import Move, Stage
 from backprop_explorer.effort import spend
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.experiments.formats import Version, notes_on, upgraded
@@ -21,6 +22,7 @@ from backprop_explorer.training.race import RacePlan
 from backprop_explorer.training.saved import SavedRun
 
 SCENE_COST = 400  # microseconds, before its data and figures
+MOST_MOVES = 10
 FORMAT = "backprop-explorer-lesson"
 COURSE = {
     path.stem.partition("-")[2]: path
@@ -30,6 +32,7 @@ COURSE = {
 Words = Annotated[str, Field(max_length=5_000)]
 Text = Words | Annotated[dict[str, Words], Field(min_length=1, max_length=20)]  # or by language
 Tool = Literal["shapes", "collapse", "parity", "tent"]
+Pane = Literal["curve", "network", "output", "loss", "accuracy", "gradients"]
 
 
 class Scene(Model):
@@ -53,6 +56,10 @@ class Scene(Model):
     """On the train page: how the experiment got where it is."""
     race: RacePlan | None = None
     tool: Tool | None = None
+    moves: Annotated[list[Move], Field(max_length=MOST_MOVES, fail_fast=True)] = []
+    """What the task asks for. They are made, and each run to `epochs`, before the answer shows."""
+    shows: Annotated[list[Pane], Field(max_length=4)] = []
+    """What its words point at, which stays in view where the room is short."""
 
     def opened(self) -> Experiment:
         base = preset_experiment(self.preset).as_dict() if self.preset else {}
@@ -83,6 +90,8 @@ class ShownScene:
     run: SavedRun | None
     race: RacePlan | None
     tool: Tool | None
+    moves: list[Stage]
+    shows: list[Pane]
 
 
 @dataclass(frozen=True)
@@ -113,15 +122,22 @@ def shown_lesson(file: LessonFile, say: Translator) -> Lesson:
             run = scene.run and scene.run.checked(experiment)
         except InputError as error:
             raise error.inside("scenes", index, "experiment") from None
+        stages = [Stage(experiment, scene.viewpoint)]
+        for number, move in enumerate(scene.moves):
+            try:
+                stages.append(move.made(stages[-1], figures))
+            except InputError as error:
+                raise error.inside("scenes", index, "moves", number) from None
+        ends = experiment, stages[-1].experiment
         words: dict[str, Any] = {
-            name: figures.put_in(_in(getattr(scene, name), say), experiment, scene.epochs)
+            name: figures.put_in(_in(getattr(scene, name), say), *ends, scene.epochs)
             for name in ("title", "text", "task", "answer")
         }
         rest = {
             name: getattr(scene, name)
-            for name in ("viewpoint", "until", "predict", "epochs", "race", "tool")
+            for name in ("viewpoint", "until", "predict", "epochs", "race", "tool", "shows")
         }
-        scenes.append(ShownScene(**words, experiment=experiment, run=run, **rest))
+        scenes.append(ShownScene(**words, experiment=experiment, run=run, moves=stages[1:], **rest))
     return Lesson(
         _in(file.title, say), scenes, notes_on((scene.experiment for scene in scenes), say)
     )

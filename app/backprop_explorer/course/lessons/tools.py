@@ -10,6 +10,7 @@ from pydantic import Field
 
 from backprop_explorer.engine.arrays import ignore_overflow
 from backprop_explorer.engine.evaluation import predict
+from backprop_explorer.engine.operations.activations import Identity
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.experiments.limits import MAX_LAYERS, check_answer, count_parameters
 from backprop_explorer.experiments.networks import Layers
@@ -94,14 +95,11 @@ def collapse(experiment: Experiment, say: Translator) -> Collapse:
     product = " ".join(f"W^{{[{l}]}}" for l in reversed(network.layers))
     weights, biases = to_json(W), to_json(b)
     lines = [rf"W = {product} = {latex_matrix(W)}", rf"b = {latex_matrix(b[:, None])}"]
-    is_same = gap <= 1e-9 * max(1, np.abs(outputs).max())
-    return Collapse(
-        weights,
-        biases,
-        gap,
-        lines,
-        say("collapse.same") if is_same else say("collapse.differs", gap=format_number(gap)),
-    )
+    message = say("collapse.differs", gap=format_number(gap))
+    if gap <= 1e-9 * max(1, np.abs(outputs).max()):
+        is_linear = all(g is Identity for g in network.activations)
+        message = say("collapse.same" if is_linear else "collapse.same_here")
+    return Collapse(weights, biases, gap, lines, message)
 
 
 def depth(request: DepthRequest) -> Depth:

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from backprop_explorer.course.practice.marking import Marked, marked
 from backprop_explorer.course.practice.problems import NAMES, solved
+from backprop_explorer.data.encoding import label_of
 from backprop_explorer.data.tables.cells import grid_of
 from backprop_explorer.data.tables.choices import Reading
 from backprop_explorer.engine.randomness import seeded
@@ -17,10 +18,17 @@ from backprop_explorer.experiments.limits import MAX_ANSWER_ROWS, MAX_SHEETS
 from backprop_explorer.experiments.validation import Model, Seed, one_of
 from backprop_explorer.messages.catalogues import CATALOGUES, Translator
 from backprop_explorer.messages.errors import InputError, excerpt
+from backprop_explorer.stepping.options import NotationOptions
 
 # Fewer words than a table of data is searched for, since Max and Min are names.
 SUMMARY = re.compile(r"(grand )?totals?|sum|mean|average|합계|총계|평균|계", re.IGNORECASE)
 SHEET_HEADINGS = {catalogue["homework.sheet"].casefold() for catalogue in CATALOGUES.values()}
+
+
+def sheet_letters(options: NotationOptions) -> str:
+    """They follow a sheet's number, so that it is marked as it was posed: D for derivatives in
+    place of errors, and R for samples as rows."""
+    return "D" * (options.notation != "error") + "R" * (options.samples_as == "rows")
 
 
 class Homework(Model):
@@ -102,10 +110,10 @@ def mark_class(homework: Homework, table: bytes, say: Translator) -> ClassMarks:
             continue  # a spare sheet
         if SUMMARY.fullmatch(name):
             continue
-        sheet = _sheet_number(cells[sheet_at], line)
+        sheet, options = _sheet(cells[sheet_at], line)
         problems = [
             marked(
-                solved(*problem),
+                solved(*problem).posed(options),
                 {x: answers.get(f"{n}{x}", "")[:100] for x in ascii_lowercase},
                 say,
             )
@@ -140,10 +148,10 @@ def _heading(cell: str) -> str:
     return re.sub(r"[\s().]", "", cell).casefold()
 
 
-def _sheet_number(cell: str, line: int) -> int:
-    if (
-        not re.fullmatch(r"\d{1,4}([.,]0*)?", text := cell.strip())
-        or not 1 <= (sheet := int(re.split("[.,]", text)[0])) <= MAX_SHEETS
-    ):
+def _sheet(cell: str, line: int) -> tuple[int, NotationOptions]:
+    match = re.fullmatch(r"(\d{1,4})(?:[.,]0*)?[ -]?(D?)(R?)", label_of(cell).upper())
+    if not match or not 1 <= int(match[1]) <= MAX_SHEETS:
         raise InputError("no_such_sheet", line=line, text=excerpt(cell), limit=MAX_SHEETS)
-    return sheet
+    return int(match[1]), NotationOptions(
+        notation="da" if match[2] else "error", samples_as="rows" if match[3] else "columns"
+    )

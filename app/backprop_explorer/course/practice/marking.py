@@ -46,7 +46,7 @@ class Marked:
 
 
 def mark(request: MarkRequest, say: Translator) -> Marked:
-    problem = solved(request.kind, request.seed)
+    problem = solved(request.kind, request.seed).posed(request)
     labels = ascii_lowercase[: len(problem.blanks)]
     if stray := next((label for label in request.answers if label not in list(labels)), None):
         raise InputError("no_such_blank", ("answers",), name=excerpt(stray), last=labels[-1])
@@ -54,7 +54,7 @@ def mark(request: MarkRequest, say: Translator) -> Marked:
 
 
 def marked(problem: Solved, answers: Mapping[str, float | str], say: Translator) -> Marked:
-    labels = ascii_lowercase[: len(problem.blanks)]
+    labels, say = ascii_lowercase[: len(problem.blanks)], problem.notation.translator(say)
     values, unreadable = np.full_like(problem.right, np.nan), {}
     for blank, label in enumerate(labels):
         try:
@@ -119,4 +119,6 @@ def _topic(problem: Solved, blank: int) -> str:
     what, (l, *_) = problem.blanks[blank]
     if what == "error" and l < len(problem.experiment.network.activations):
         return f"error.{problem.experiment.rule}"
+    if what == "da" and l < len(problem.experiment.network.activations):
+        return "da.hidden"
     return "shape" if problem.is_of_shapes else "update" if what.startswith("new_") else what

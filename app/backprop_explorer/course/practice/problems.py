@@ -1,7 +1,7 @@
 """A problem from its kind and seed: one on which every usual mistake gives its own answer."""
 
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import combinations
 from string import ascii_lowercase
 from typing import Annotated
@@ -13,19 +13,25 @@ from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.randomness import seeded
 from backprop_explorer.engine.trace import Trace
 from backprop_explorer.experiments.experiment import Experiment
-from backprop_explorer.experiments.validation import Model, Seed, one_of
+from backprop_explorer.experiments.validation import Seed, one_of
 from backprop_explorer.messages.catalogues import Translator
-from backprop_explorer.notation.equations import matrix_symbol
 from backprop_explorer.notation.names import layer_name, quantity_name
 from backprop_explorer.notation.numbers import format_number
-from backprop_explorer.notation.quantities import Q, Quantity, symbol_of, value_of
+from backprop_explorer.notation.quantities import Q, Quantity, value_of
+from backprop_explorer.notation.symbols import Notation, NotationName, SampleLayout
+from backprop_explorer.stepping.options import NotationOptions
 from backprop_explorer.stepping.timeline import step_that_makes
 
 NAMES = ["forward", "shapes", *list(PROBLEM_TEMPLATES)[1:]]  # from the easiest
 APART = 3  # in tolerances: answers this far from one another cannot be confused
 
 
-class ProblemRequest(Model):
+class PosingOptions(NotationOptions):
+    notation: NotationName = "error"
+    """In every notation but `error`, the true gradient's problems ask for ∂L/∂a in place of e."""
+
+
+class ProblemRequest(PosingOptions):
     kind: Annotated[str, one_of(NAMES)]
     seed: Seed = 0
 
@@ -41,10 +47,24 @@ class Solved:
     mistaken: dict[str, list[Array]]
     decimals: int
     tolerance: float
+    notation: Notation
 
-    @cached_property
-    def trace(self) -> Trace:
-        return self.experiment.traced()
+    def posed(self, options: NotationOptions) -> "Solved":
+        """The same numbers, asked for in another notation. Under ½ (y − a)², da is −e."""
+        notation = options.notation_of(self.notation.trace)
+        turned = [q.what == "error" and not notation.has_errors for q in self.blanks]
+        signs = np.where(turned, -1, 1)[:, None]
+
+        def asked(answers: Array) -> Array:
+            return np.asarray(signs * (answers[:, ::-1] if notation.is_mirrored else answers))
+
+        return replace(
+            self,
+            blanks=[Q("da", *q.at) if t else q for q, t in zip(self.blanks, turned, strict=True)],
+            right=asked(self.right),
+            mistaken={name: [*map(asked, ways)] for name, ways in self.mistaken.items()},
+            notation=notation,
+        )
 
     @property
     def is_of_shapes(self) -> bool:
@@ -79,6 +99,8 @@ class Blank:
 class Problem:
     kind: str
     seed: int
+    notation: NotationName
+    samples_as: SampleLayout
     title: str
     text: str
     sizes: list[int]
@@ -100,17 +122,18 @@ def solved(name: str, seed: int) -> Solved:
     return problem
 
 
-def problem(name: str, seed: int, say: Translator) -> Problem:
-    it = solved(name, seed)
-    trace, experiment = it.trace, it.experiment
+def problem(name: str, seed: int, options: NotationOptions, say: Translator) -> Problem:
+    it = solved(name, seed).posed(options)
+    notation, trace, experiment = it.notation, it.notation.trace, it.experiment
+    say = notation.translator(say)
 
     def named(q: Quantity) -> tuple[str, str, str]:
         if not it.is_of_shapes:
-            return str(q), symbol_of(trace, q), quantity_name(say, trace, q)
+            return str(q), notation.symbol(q), quantity_name(say, trace, q)
         layer = layer_name(say, q.at[0], trace.network.depth)
         return (
             str(q),
-            matrix_symbol(trace, q.what, q.at[0]),
+            notation.matrix(q.what, q.at[0]),
             say(f"practice.shape.{q.what}", layer=layer),
         )
 
@@ -123,6 +146,8 @@ def problem(name: str, seed: int, say: Translator) -> Problem:
     return Problem(
         kind=name,
         seed=seed,
+        notation=notation.name,
+        samples_as=notation.samples_as,
         title=say(f"practice.{name}"),
         text=f"{say(f'practice.{name}.text', **facts)} {precision}".strip(),
         sizes=experiment.network.sizes,
@@ -131,7 +156,7 @@ def problem(name: str, seed: int, say: Translator) -> Problem:
         decimals=it.decimals,
         given=[Given(*named(q), format_number(value_of(trace, q), it.decimals)) for q in it.given],
         blanks=[
-            Blank(label, *named(q), step_that_makes(q, trace.network))
+            Blank(label, *named(q), step_that_makes(q, notation))
             for label, q in zip(ascii_lowercase, it.blanks, strict=False)
         ],
         experiment=experiment,
@@ -166,6 +191,7 @@ def _if_telling(kind: ProblemTemplate, experiment: Experiment) -> Solved | None:
         mistaken,
         kind.decimals,
         tolerance,
+        Notation(trace, "error"),
     )
 
 
@@ -195,4 +221,5 @@ def _shapes(seed: int) -> Solved:
         )
 
     mistaken = {"shape_transposed": [shapes(samples)[:, ::-1]], "one_sample": [shapes(1)]}
-    return Solved(experiment, [], blanks, shapes(samples), mistaken, 0, 0.1)
+    notation = Notation(experiment.traced(), "error")
+    return Solved(experiment, [], blanks, shapes(samples), mistaken, 0, 0.1, notation)

@@ -1,6 +1,6 @@
 """Each loss. It owns the output layer's dZ, which is the true derivative under every rule."""
 
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -9,6 +9,17 @@ from backprop_explorer.engine.graph import Tensor
 from backprop_explorer.engine.operations.activations import Activation
 
 LOSSES: dict[str, type["Loss"]] = {}
+
+Reduction = Literal["mean", "sum"]  # how the samples' losses become one
+
+
+def sample_weight(reduction: Reduction, m: int) -> float:
+    return 1 / m if reduction == "mean" else 1.0
+
+
+def reduced(losses: Array, reduction: Reduction) -> Array:
+    divisor = losses.shape[-1] if reduction == "mean" else 1
+    return np.asarray((losses / divisor).sum(-1))  # divide first: the sum may overflow
 
 
 class Loss:
@@ -36,6 +47,11 @@ class Loss:
         raise NotImplementedError
 
     @staticmethod
+    def da(Z: Array, A: Array, Y: Array) -> Array:
+        """∂L/∂a of each output. It may overflow, which does no harm to dZ."""
+        raise NotImplementedError
+
+    @staticmethod
     def total(terms: Array) -> Array:
         return np.asarray(terms.sum(UNITS))
 
@@ -53,20 +69,38 @@ class HalfSquaredError(Loss, name="half_squared_error"):
     def total(terms: Array) -> Array:
         return np.asarray(terms.sum(UNITS) / 2)  # L = ½ Σ (y − a)²
 
+    @staticmethod
+    def da(Z: Array, A: Array, Y: Array) -> Array:
+        return A - Y
+
     def backward(self) -> None:
         np.subtract(self.A, self.Y, self.miss)  # da = a − y
         self.g.backward()
 
 
-class MeanSquaredError(HalfSquaredError, name="mean_squared_error"):
+class SquaredError(HalfSquaredError, name="squared_error"):
+    @staticmethod
+    def total(terms: Array) -> Array:
+        return np.asarray(terms.sum(UNITS))  # L = Σ (y − a)²
+
+    @staticmethod
+    def da(Z: Array, A: Array, Y: Array) -> Array:
+        return 2 * (A - Y)
+
+    def backward(self) -> None:
+        np.subtract(self.A, self.Y, self.miss)  # which stays unscaled, so dA is a new array
+        self.g.dA = self.da(self.g.Z, self.A, self.Y)
+        self.g.backward()
+
+
+class MeanSquaredError(SquaredError, name="mean_squared_error"):
     @staticmethod
     def total(terms: Array) -> Array:
         return np.asarray(terms.mean(UNITS))  # L = (1/n) Σ (y − a)²
 
-    def backward(self) -> None:
-        np.subtract(self.A, self.Y, self.miss)  # which stays unscaled, so dA is a new array
-        self.g.dA = self.miss * (2 / self.A.shape[UNITS])  # da = (2/n) (a − y)
-        self.g.backward()
+    @staticmethod
+    def da(Z: Array, A: Array, Y: Array) -> Array:
+        return np.asarray((A - Y) * (2 / A.shape[UNITS]))
 
 
 class BinaryCrossEntropy(Loss, name="binary_cross_entropy"):
@@ -77,6 +111,11 @@ class BinaryCrossEntropy(Loss, name="binary_cross_entropy"):
         # −y ln a − (1 − y) ln(1 − a), from z, since a rounds to 0 or 1: −ln a = ln(1 + exp(−z)).
         shared = np.log1p(np.exp(-np.abs(Z)))
         return np.asarray(shared + Y * np.maximum(-Z, 0) + (1 - Y) * np.maximum(Z, 0))
+
+    @staticmethod
+    def da(Z: Array, A: Array, Y: Array) -> Array:
+        # −y / a + (1 − y) / (1 − a), from z: 1 / a = 1 + exp(−z).
+        return _weighted(1 - Y, 1 + np.exp(Z)) - _weighted(Y, 1 + np.exp(-Z))
 
     def backward(self) -> None:
         # The logarithm's derivative cancels the activation's.
@@ -94,5 +133,14 @@ class CrossEntropy(Loss, name="cross_entropy"):
         ties = (shifted == 0).sum(UNITS, keepdims=True) - 1
         return np.asarray(Y * (np.log1p(others + ties) - shifted))
 
+    @staticmethod
+    def da(Z: Array, A: Array, Y: Array) -> Array:
+        return 0 - _weighted(Y, 1 / A)  # −y / a
+
     def backward(self) -> None:
         self.g.dZ[...] = np.subtract(self.A, self.Y, self.miss)  # dz = a − y
+
+
+def _weighted(weights: Array, values: Array) -> Array:
+    """A term that has no weight is 0, even where it overflows."""
+    return np.multiply(weights, values, where=weights != 0, out=np.zeros_like(values))

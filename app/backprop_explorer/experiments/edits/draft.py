@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from backprop_explorer.data.dataset import Samples
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.initialisers import INITIALISERS
 from backprop_explorer.engine.network import ByLayer, Network
@@ -15,13 +16,15 @@ from backprop_explorer.engine.randomness import seeded
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.experiments.limits import check_network
 from backprop_explorer.experiments.networks import Layers
+from backprop_explorer.experiments.sources import InlineData
 from backprop_explorer.experiments.state import State
 from backprop_explorer.messages.errors import InputError
 
 
 @dataclass
 class Draft:
-    """W, b and g go by the layer's number. X and Y are the batch in view, a sample a row."""
+    """W, b and g go by the layer's number. X and Y have a sample a row: all the samples where
+    they were given one by one, and otherwise the batch. `in_view` are the batch's rows."""
 
     source: Experiment
     W: ByLayer
@@ -29,6 +32,8 @@ class Draft:
     g: dict[int, str]
     X: Array
     Y: Array
+    in_view: list[int]
+    has_targets: bool
     loss: str
     initialiser: str
     seed: int
@@ -36,14 +41,23 @@ class Draft:
 
     @classmethod
     def of(cls, experiment: Experiment, initialiser: str, seed: int) -> "Draft":
-        network, batch = experiment.network.built.copy(), experiment.batch
+        network, samples = experiment.network.built.copy(), _edited_samples(experiment)
+        is_whole, has_targets = (
+            isinstance(experiment.data, InlineData),
+            experiment.data.loaded.has_targets,
+        )
+        rows = experiment.batches.at(experiment.progress.position)
         return cls(
             source=experiment,
             W=network.W,
             b=network.b,
             g=dict(enumerate(experiment.network.activations, 1)),
-            X=batch.inputs.copy(),
-            Y=batch.targets.copy(),
+            X=samples.inputs.copy(),
+            Y=samples.targets.copy()
+            if has_targets
+            else np.zeros((len(samples), network.sizes[-1])),
+            in_view=rows.tolist() if is_whole else list(range(len(rows))),
+            has_targets=has_targets,
             loss=experiment.loss,
             initialiser=initialiser,
             seed=seed,
@@ -56,6 +70,10 @@ class Draft:
     @property
     def depth(self) -> int:
         return len(self.W)
+
+    def batch_size(self, samples: int) -> int:
+        is_kept = isinstance(self.source.data, InlineData)
+        return min(samples, (is_kept and self.source.batch_size) or samples)
 
     def rearrange(self, order: Sequence[int]) -> None:
         """Layer 1, 2, … become copies of the layers with these numbers."""
@@ -92,7 +110,7 @@ class Draft:
             Y[off] /= Y[off].sum(1, keepdims=True)
         if not np.array_equal(Y, self.Y):
             self.Y = Y
-            self.notes.append(f"targets_{output}")
+            self.notes += [f"targets_{output}"] * self.has_targets
 
     def finished(self) -> Experiment:
         source, changes = self.source, dict[str, Any](loss=self.loss, state=self.source.state)
@@ -109,16 +127,26 @@ class Draft:
             changes["network"] = source.network.with_activations(names)
         if source.state and is_reshaped:
             changes["state"] = source.state.changed(updates=0, moments=[])
-        batch = source.batch
-        if not (np.array_equal(self.X, batch.inputs) and np.array_equal(self.Y, batch.targets)):
+        was, Y = _edited_samples(source), self.Y if self.has_targets else self.Y[:, :0]
+        if not (np.array_equal(self.X, was.inputs) and np.array_equal(Y, was.targets)):
             changes |= self._with_own_data(changes["state"])
         return source.changed(**changes)
 
     def _with_own_data(self, state: State | None) -> dict[str, Any]:
-        if len(self.source.batch) < len(self.source.data.loaded.train):
-            self.notes.append("batch_only")
-        data: dict[str, object] = {"inputs": self.X, "targets": self.Y}
-        encoding = self.source.data.loaded.encoding
-        if encoding and encoding.widths == (self.sizes[0], self.sizes[-1]):
+        source, Y = self.source, self.Y if self.has_targets else None
+        data: dict[str, object] = {"inputs": self.X, "targets": Y}
+        encoding, count = source.data.loaded.encoding, len(source.data.loaded.train)
+        if encoding and self.has_targets and encoding.widths == (self.sizes[0], self.sizes[-1]):
             data["encoding"] = asdict(encoding)
-        return {"data": data, "batch_size": None, "state": state and state.changed(row=0)}
+        changes: dict[str, Any] = {"data": data}
+        if len(_edited_samples(source)) < count:
+            self.notes.append("batch_only")
+            changes["batch_size"] = None
+        if len(self.X) != count:
+            changes["state"] = state and state.changed(row=0)
+        return changes
+
+
+def _edited_samples(experiment: Experiment) -> Samples:
+    is_whole = isinstance(experiment.data, InlineData)
+    return experiment.data.loaded.train if is_whole else experiment.batch

@@ -14,7 +14,13 @@ from backprop_explorer.experiments.edits.shape import (
     SetActivation,
     SetLoss,
 )
-from backprop_explorer.experiments.edits.values import AddSample, Paste, RemoveSample, SetValue
+from backprop_explorer.experiments.edits.values import (
+    AddSample,
+    Paste,
+    RemoveSample,
+    SetValue,
+    UseTargets,
+)
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.experiments.networks import InitialiserName
 from backprop_explorer.experiments.validation import Model, Seed
@@ -25,6 +31,7 @@ Edit = Annotated[
     | Paste
     | AddSample
     | RemoveSample
+    | UseTargets
     | Resize
     | AddLayer
     | RemoveLayer

@@ -10,7 +10,7 @@ from backprop_explorer.engine.operations.activations import ACTIVATIONS
 from backprop_explorer.engine.operations.losses import LOSSES
 from backprop_explorer.experiments.edits.draft import Draft
 from backprop_explorer.experiments.experiment import LossName
-from backprop_explorer.experiments.limits import check_batch, check_network
+from backprop_explorer.experiments.limits import check_answer, check_batch, check_network
 from backprop_explorer.experiments.networks import ActivationName
 from backprop_explorer.experiments.validation import Index, Model
 from backprop_explorer.messages.errors import InputError
@@ -22,7 +22,8 @@ def resize(draft: Draft, l: int, units: int) -> None:
         return
     sizes[l] = units
     check_network(sizes)
-    check_batch(sizes, len(draft.X))
+    check_batch(sizes, draft.batch_size(len(draft.X)))
+    check_answer(len(draft.X) * (sizes[0] + sizes[-1]))
     for layer in (l, l + 1):
         if 1 <= layer <= depth:
             draft.reshape(layer, sizes[layer], sizes[layer - 1])

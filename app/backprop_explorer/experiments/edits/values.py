@@ -16,10 +16,12 @@ from backprop_explorer.experiments.validation import Index, Model, Number
 from backprop_explorer.messages.errors import InputError
 from backprop_explorer.notation.numbers import format_number
 from backprop_explorer.notation.quantities import parse
+from backprop_explorer.notation.symbols import SampleLayout
 
 
 class SetValue(Model):
-    """A weight, bias, input, target or the learning rate. An output's error moves its target."""
+    """A weight, bias, input, target, or `learning_rate`, `momentum`, `l1` or `l2`. An output's
+    error moves its target."""
 
     action: Literal["set"]
     quantity: Annotated[str, Field(max_length=100)]
@@ -28,17 +30,17 @@ class SetValue(Model):
 
     def apply(self, draft: Draft) -> None:
         value = read_number(self.value) if isinstance(self.value, str) else self.value
-        what, at = parse(self.quantity, tuple(draft.sizes), len(draft.X))
-        if what == "learning_rate":
-            if value < 0:
-                raise InputError("negative_rate", ("edit", "value"))
-            draft.source = draft.source.changed(learning_rate=value)
+        what, at = parse(self.quantity, tuple(draft.sizes), len(draft.in_view))
+        if what == "learning_rate" and value < 0:
+            raise InputError("negative_rate", ("edit", "value"))
+        if what in ("learning_rate", "momentum", "l1", "l2"):
+            draft.source = draft.source.changed(**{what: value})
         elif what == "weights":
             draft.W[at[0]][at[1:]] = value
         elif what == "biases":
             draft.b[at[0]][at[1]] = value
         elif what == "a" and at[0] == 0:
-            draft.X[at[2], at[1]] = value
+            draft.X[draft.in_view[at[2]], at[1]] = value
         elif what == "targets":
             _set_target(draft, at[2], at[1], value)
         elif what == "error" and at[0] == draft.depth:
@@ -53,7 +55,8 @@ class SetValue(Model):
 
 
 def _set_target(draft: Draft, s: int, k: int, value: float) -> None:
-    row = draft.Y[s]
+    draft.source.require_targets()
+    row = draft.Y[draft.in_view[s]]
     row[k] = value
     others = np.arange(len(row)) != k
     if LOSSES[draft.loss].output == "softmax" and 0 <= value <= 1 and others.any():
@@ -73,21 +76,32 @@ class Paste(Model):
     at: Annotated[list[Index], Field(min_length=2, max_length=2)] | None = None
     """The row and column to fill from, as a spreadsheet does: the other cells stay. Left out, the
     text is the whole matrix."""
+    samples_as: SampleLayout = "columns"
+    """With `rows`, as in X·W, weights have a row for each input, and so does `at`."""
 
     def apply(self, draft: Draft) -> None:
         if self.what in ("weights", "biases"):
             draft.require_layer(self.layer, 1, draft.depth)
         before, present = (draft.sizes, len(draft.X)), self._matrix_in(draft)
-        pasted = self._upright(np.array(read_matrix(self.text)), present.shape)
-        row, column = self.at or (0, 0)
-        for index, count in zip((row, column), present.shape, strict=True):
+        pasted, (row, column) = np.array(read_matrix(self.text)), self.at or (0, 0)
+        if self._is_mirrored:
+            pasted, row, column = pasted.T, column, row
+        pasted, is_data = self._upright(pasted, present.shape), self.what in ("inputs", "targets")
+        shown = len(draft.in_view) if is_data else len(present), present.shape[1]
+        for index, count in zip((row, column), shown, strict=True):
             if index >= count:
                 raise InputError("no_such_index", ("edit", "at"), found=index, count=count)
+        row = draft.in_view[row] if is_data and self.at else row
+        draft.has_targets |= self.what == "targets"
         ends = row + pasted.shape[0], column + pasted.shape[1]
         self._fit(draft, *(map(max, ends, present.shape) if self.at else ends))
         self._matrix_in(draft)[row : ends[0], column : ends[1]] = pasted
         if before != (draft.sizes, len(draft.X)):
             draft.notes.append("fitted_to_paste")
+
+    @property
+    def _is_mirrored(self) -> bool:
+        return self.what == "weights" and self.samples_as == "rows"
 
     def _matrix_in(self, draft: Draft) -> Array:
         if self.what in ("inputs", "targets"):
@@ -103,6 +117,8 @@ class Paste(Model):
             runs_down = shape[1] == 1 and (shape[0] > 1 or self.what == "biases")
             return pasted.T if is_flipped or (runs_down and rows == 1) else pasted
         if is_flipped and self.at in (None, [0, 0]):
+            if self._is_mirrored:
+                raise InputError("pasted_transposed.rows", rows=columns, columns=rows)
             code = "pasted_transposed" if self.what == "weights" else "pasted_samples_across"
             raise InputError(code, rows=rows, columns=columns)
         return pasted
@@ -117,7 +133,7 @@ class Paste(Model):
                 raise InputError("bias_count", layer=l, found=rows * columns, units=draft.sizes[l])
         else:
             resize(draft, 0 if self.what == "inputs" else draft.depth, columns)
-            check_batch(draft.sizes, rows)
+            check_batch(draft.sizes, draft.batch_size(rows))
             kept = np.arange(rows).clip(max=len(draft.X) - 1)
             draft.X, draft.Y = draft.X[kept], draft.Y[kept]
 
@@ -136,10 +152,21 @@ class RemoveSample(Model):
     sample: Index
 
     def apply(self, draft: Draft) -> None:
-        if self.sample >= len(draft.X):
-            raise InputError(
-                "no_such_index", ("edit", "sample"), found=self.sample, count=len(draft.X)
-            )
+        if self.sample >= (count := len(draft.in_view)):
+            raise InputError("no_such_index", ("edit", "sample"), found=self.sample, count=count)
         if len(draft.X) == 1:
             raise InputError("last_sample", ("edit",))
-        draft.X, draft.Y = (np.delete(rows, self.sample, 0) for rows in (draft.X, draft.Y))
+        draft.X, draft.Y = (
+            np.delete(rows, draft.in_view[self.sample], 0) for rows in (draft.X, draft.Y)
+        )
+
+
+class UseTargets(Model):
+    """Without targets, a trace is the forward pass alone. New ones start as 0."""
+
+    action: Literal["targets"]
+    given: bool
+
+    def apply(self, draft: Draft) -> None:
+        draft.fit_targets()
+        draft.has_targets = self.given

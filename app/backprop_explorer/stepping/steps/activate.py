@@ -1,13 +1,22 @@
 """A = g(Z)"""
 
+from itertools import chain
+
 from backprop_explorer.notation.equations import Equation, equation_of, in_letters
 from backprop_explorer.notation.formulas import ACTIVATION_FORMULAS
+from backprop_explorer.notation.quantities import Q
 from backprop_explorer.stepping.curves import ActivationCurve, activation_curve
-from backprop_explorer.stepping.steps.kind import Sentence, StepKind
+from backprop_explorer.stepping.steps.kind import Sentence, StepKind, Worked
 
 
 class ActivateStep(StepKind):
     name, phase, made = "activate", "forward", ("a",)
+
+    def results(self) -> Worked:
+        lines, count = super().results()
+        if self.trace.network.g[self.l].elementwise:
+            return lines, count
+        return chain([Q("exp_sum", self.l, self.s)], lines), count + 1
 
     def rule(self) -> list[str]:
         n, g = self.symbols, self.trace.network.g[self.l]
@@ -15,7 +24,11 @@ class ActivateStep(StepKind):
             return [
                 f"{n.unit('a')} = {in_letters(ACTIVATION_FORMULAS[g.name].value, z=n.unit('z'))}"
             ]
-        return [rf"{n.unit('a')} = \frac{{\exp({n.unit('z')})}}{{\sum_i \exp({n.unit('z', 'i')})}}"]
+        total = f"S^{{[{self.l}]}}"
+        return [
+            rf"{total} = \sum_i \exp({n.unit('z', 'i')})",
+            rf"{n.unit('a')} = \frac{{\exp({n.unit('z')})}}{{{total}}}",
+        ]
 
     def matrices(self) -> list[Equation]:
         n, g = self.symbols, self.trace.network.g[self.l]

@@ -1,4 +1,4 @@
-"""From a layer's error to its dZ."""
+"""From a layer's error, or its dA, to its dZ."""
 
 from backprop_explorer.notation.delta import delta_of
 from backprop_explorer.notation.equations import Equation
@@ -9,16 +9,18 @@ class DeltaStep(StepKind):
     name, phase, made = "delta", "backward", ("dz", "slope")
 
     def rule(self) -> list[str]:
-        return delta_of(self.trace, self.l).rule()
+        return delta_of(self.pen.notation, self.l).rule()
 
     def matrices(self) -> list[Equation]:
-        return [delta_of(self.trace, self.l).matrices()]
+        return [delta_of(self.pen.notation, self.l).matrices()]
 
     def sentence(self) -> Sentence:
         if self.l == self.trace.network.depth:
-            return delta_of(self.trace, self.l).at_output, {}
+            return delta_of(self.pen.notation, self.l).at_output, {}
         return "hidden" if self.trace.is_gradient(self.l) else "direction", {}
 
     def notation(self) -> list[str]:
-        slope = ["slope", *self.of_activation] * delta_of(self.trace, self.l).has_slope
+        by_cell = "asterisk" if self.pen.notation.name == "da" else "odot"
+        has_slope = delta_of(self.pen.notation, self.l).has_slope
+        slope = ["slope", by_cell, *self.of_activation] * has_slope
         return slope + ["dz_stays"] * (not self.trace.settings.rule.carries_dz)

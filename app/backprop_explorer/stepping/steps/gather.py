@@ -4,9 +4,9 @@ import numpy as np
 
 from backprop_explorer.engine.comparison import total
 from backprop_explorer.notation.derivations import gathered
-from backprop_explorer.notation.quantities import Q, Quantity
+from backprop_explorer.notation.quantities import QUANTITY_KINDS, Q, Quantity
 from backprop_explorer.stepping.steps.kind import Conservation, Sentence, Worked
-from backprop_explorer.stepping.steps.split import SplitStep
+from backprop_explorer.stepping.steps.split import SendBackStep, SplitStep
 
 
 class GatherStep(SplitStep):
@@ -21,15 +21,15 @@ class GatherStep(SplitStep):
 
     def results(self) -> Worked:
         units = self.in_order(self.l - 1)
-        return (Q("error", self.l - 1, j, self.s) for j in units), len(units)
+        return (Q(self.made[0], self.l - 1, j, self.s) for j in units), len(units)
 
     def line(self, q: Quantity) -> str:
-        return gathered(self.pen, *q.at)
+        return gathered(self.pen, q)
 
     def sides(self) -> tuple[str, str, str]:
         """The error, as a sum of flows, and with each flow written out."""
         return (
-            f"e^{{[{self.l - 1}]}}_j",
+            self.symbols.at(self.l - 1).unit(QUANTITY_KINDS[self.made[0]].letter, "j"),
             rf"\sum_k {self.symbols.edge('f')}",
             rf"\sum_k {self.flow}",
         )
@@ -43,7 +43,7 @@ class GatherStep(SplitStep):
     def notation(self) -> list[str]:
         return [self.name]
 
-    def check(self) -> Conservation:
+    def check(self) -> Conservation | None:
         before, after = (self.trace.error[l][:, self.s] for l in (self.l, self.l - 1))
         moved = max(np.abs(self.trace.flows(self.l, self.s)).sum(), np.abs(before).sum())
         conserved = bool(abs(before.sum() - after.sum()) <= 1e-13 * moved)
@@ -52,3 +52,10 @@ class GatherStep(SplitStep):
         return Conservation(
             conserved, *sums, self.say(f"check.{'kept' if conserved else 'changed'}", **facts)
         )
+
+
+class GatherGradientStep(GatherStep, SendBackStep):
+    made, carries = ("da",), "da_parts"
+
+    def check(self) -> None:
+        """Derivatives are not shared out, so their total means nothing."""

@@ -19,13 +19,18 @@ class InputsStep(StepKind):
         return ["a^{[0]}_j = x_j"]
 
     def matrices(self) -> list[Equation]:
-        given = self.symbols.result("a"), self.symbols.result("targets", self.trace.network.depth)
-        return [equation_of(matrix) for matrix in given]
+        given = (
+            self.symbols.result("a"),
+            self.symbols.at(self.trace.network.depth).result("targets"),
+        )
+        return [equation_of(matrix) for matrix in given[: 1 + self.trace.has_targets]]
 
     def sentence(self) -> Sentence:
         x, y = self.trace.before.a[0][:, self.s], self.trace.targets[:, self.s]
         if self.trace.samples > 1:
             return "batch", {"samples": self.trace.samples, "sample": self.s + 1}
+        if not self.trace.has_targets:
+            return "alone", {}
         if max(len(x), len(y)) > MOST_LISTED:
             return "many", {"inputs": len(x), "targets": len(y)}
         return "few", {"inputs": self.numbers(x), "targets": self.numbers(y)}

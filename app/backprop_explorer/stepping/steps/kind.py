@@ -53,7 +53,7 @@ class StepKind:
     def __init__(self, viewing: Viewing, l: int, k: int | None = None) -> None:
         self.viewing, self.l, self.k, self.s, self.say = viewing, l, k, viewing.sample, viewing.say
         self.pen = viewing.update_pen if self.phase == "update" else viewing.pen
-        self.trace, self.symbols = self.pen.trace, LayerNotation(viewing.pen.trace, l)
+        self.trace, self.symbols = self.pen.trace, LayerNotation(self.pen.notation, l)
 
     @classmethod
     def subject(cls, l: int) -> int:
@@ -124,13 +124,16 @@ class StepKind:
         first = self.viewing.firsts[l]
         return [*range(first, self.trace.network.sizes[l]), *range(first)]
 
-    def parameters(self, weight: str, bias: str) -> Worked:
-        l, units = self.l, self.units()
-        columns = [*self.in_order(l - 1), *[None] * self.trace.settings.train_biases]
-        results = (
-            Q(bias, l, k) if j is None else Q(weight, l, k, j) for k in units for j in columns
-        )
-        return results, len(units) * len(columns)
+    def parameters(self, of_weights: tuple[str, ...], of_bias: str) -> Worked:
+        l, units, sources = self.l, self.units(), self.in_order(self.l - 1)
+        has_bias = self.trace.settings.train_biases
+
+        def results() -> Iterator[Quantity]:
+            for k in units:
+                yield from (Q(what, l, k, j) for j in sources for what in of_weights)
+                yield from [Q(of_bias, l, k)] * has_bias
+
+        return results(), len(units) * (len(sources) * len(of_weights) + has_bias)
 
     def number(self, value: float) -> str:
         return format_number(float(value), self.viewing.pen.digits)

@@ -5,29 +5,38 @@ from typing import ClassVar
 from backprop_explorer.notation.equations import Equation, equation_of, in_letters
 from backprop_explorer.notation.formulas import LOSS_FORMULAS
 from backprop_explorer.notation.quantities import NEW, Q
+from backprop_explorer.notation.symbols import LOSS
 from backprop_explorer.stepping.steps.kind import Phase, Sentence, StepKind, Worked
 
 
 class LossStep(StepKind):
     name = "loss"
     phase: ClassVar[Phase] = "loss"
-    made: ClassVar[tuple[str, ...]] = ("loss",)
+    made: ClassVar[tuple[str, ...]] = ("loss", "penalty", "objective")
     new = ""  # "new_" after the update
 
     def results(self) -> Worked:
         each = [Q(f"{self.new}losses", self.s)] * (self.trace.samples > 1)
-        return iter([*each, Q(self.made[0])]), len(each) + 1
+        lines = [*each, *map(Q, self.made if self.trace.settings.has_penalty else self.made[:1])]
+        return iter(lines), len(lines)
 
     def rule(self) -> list[str]:
-        loss, mark, mean = (
-            LOSS_FORMULAS[self.trace.settings.loss.name],
-            NEW * bool(self.new),
-            self.symbols.mean,
-        )
+        settings, over_samples = self.trace.settings, self.symbols.over_samples
+        loss, mark = LOSS_FORMULAS[settings.loss.name], NEW * bool(self.new)
         term = in_letters(loss.term, y="y_k", a=f"a^{{[{self.l}]{mark}}}_k")
         term = rf"\bigl({term}\bigr)" if " + " in term else term
-        factor = f"-{mean}" if loss.factor == "-" else mean + in_letters(loss.factor, n="n")
-        return [rf"\mathcal{{L}}{f'^{{{mark}}}' * bool(mark)} = {factor} \sum_k {term}"]
+        factor = (
+            f"-{over_samples}"
+            if loss.factor == "-"
+            else over_samples + in_letters(loss.factor, n="n")
+        )
+        cost, penalty, _ = (self.pen.notation.symbol(Q(what)) for what in self.made)
+        l1, l2 = r"\lambda_1 \sum \lvert w \rvert", r"\frac{\lambda_2}{2} \sum w^2"
+        penalties = " + ".join([l1] * bool(settings.l1) + [l2] * bool(settings.l2))
+        return [
+            rf"{cost} = {factor} \sum_k {term}",
+            *[f"{penalty} = {penalties}"] * bool(penalties),
+        ]
 
     def matrices(self) -> list[Equation]:
         return [equation_of(self.symbols.result(what)) for what in (f"{self.new}a", "targets")]
@@ -38,4 +47,5 @@ class LossStep(StepKind):
         return "batch" if samples > 1 else "sample", facts
 
     def notation(self) -> list[str]:
-        return [self.name, *self.of_batch]
+        cost = ["cost"] * (self.pen.notation.cost != LOSS)
+        return [self.name, *cost, *self.of_batch, *["penalty"] * self.trace.settings.has_penalty]

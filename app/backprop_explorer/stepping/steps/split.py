@@ -1,4 +1,4 @@
-"""A unit's error is shared out along its edges."""
+"""A unit's error is shared out along its edges, or its dz is sent back along them."""
 
 from backprop_explorer.engine.rules import cancels
 from backprop_explorer.notation.equations import Equation, equation_of
@@ -12,7 +12,7 @@ class SplitStep(StepKind):
 
     def results(self) -> Worked:
         units, sources = self.units(), self.in_order(self.l - 1)
-        flows = (Q("flows", self.l, k, j, self.s) for k in units for j in sources)
+        flows = (Q(self.made[0], self.l, k, j, self.s) for k in units for j in sources)
         return flows, len(units) * len(sources)
 
     @property
@@ -32,10 +32,9 @@ class SplitStep(StepKind):
     def matrices(self) -> list[Equation]:
         n, rule = self.symbols, self.trace.settings.rule
         sign, carried = ("= -", "dz") if rule.carries_dz else ("=", "error")
-        shares = n.matrix(sign, "shares.T" if rule.denominator else "weights.T", "left")
-        return [
-            equation_of(n.result("error", self.l - 1), shares, n.matrix(r"\cdot", carried, "right"))
-        ]
+        shares = n.factor("shares.T" if rule.denominator else "weights.T")
+        product = n.product(sign, shares, n.factor(carried))
+        return [equation_of(n.at(self.l - 1).result("error"), *product)]
 
     def sentence(self) -> Sentence:
         trace, rule, l, k = self.trace, self.trace.settings.rule, self.l, self.k
@@ -52,3 +51,22 @@ class SplitStep(StepKind):
 
     def notation(self) -> list[str]:
         return [self.name] + ["shares"] * bool(self.trace.settings.rule.denominator)
+
+
+class SendBackStep(SplitStep):
+    made, carries = ("da_parts",), "da_parts"
+
+    @property
+    def flow(self) -> str:
+        return rf"{self.symbols.edge('w')} \, {self.symbols.unit('dz')}"
+
+    def matrices(self) -> list[Equation]:
+        n = self.symbols
+        product = n.product("=", n.factor("weights.T"), n.factor("dz"))
+        return [equation_of(n.at(self.l - 1).result("da"), *product)]
+
+    def sentence(self) -> Sentence:
+        if self.k is None:
+            return "gradient.layer", {}
+        dz = self.trace.dz[self.l][self.k, self.s]
+        return "gradient.unit", {"carried": format_signed(dz, self.pen.digits)}

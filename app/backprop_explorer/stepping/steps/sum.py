@@ -13,7 +13,7 @@ class SumStep(StepKind):
 
     def matrices(self) -> list[Equation]:
         n = self.symbols
-        product = n.matrix("=", "weights", "left"), n.matrix(r"\cdot", "a", "right", self.l - 1)
+        product = n.product("=", n.factor("weights"), n.at(self.l - 1).factor("a"))
         return [equation_of(n.result("z"), *product, n.matrix("+", "biases", "column"))]
 
     def sentence(self) -> Sentence:
