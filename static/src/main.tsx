@@ -4,6 +4,7 @@ import { App } from "./app/App";
 import { acceptDroppedFiles } from "./features/exchange/opening";
 import { language, theme } from "./preferences";
 import { readDoubleClicksAsOne } from "./ui/clicks";
+import { returnFocusAfterEscape } from "./ui/focus";
 import { lightWhatIsPointedAt } from "./ui/pointing";
 import { hidden } from "./ui/route";
 import "./app/index.css";
@@ -14,6 +15,7 @@ effect(() => {
 });
 lightWhatIsPointedAt();
 readDoubleClicksAsOne();
+returnFocusAfterEscape();
 acceptDroppedFiles();
 document.documentElement.dataset.hide = hidden.join(" ");
 render(<App />, document.getElementById("app") as HTMLElement);

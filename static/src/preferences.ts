@@ -1,6 +1,8 @@
 /** Choices that belong to the person and not to an experiment. */
+
 import { signal } from "@preact/signals";
 import { type Key, type Language, message, preferredLanguage, type Values } from "./model/messages";
+import type { Notation } from "./model/types";
 
 const keyOf = (name: string) => `backprop-explorer:1:${name}`;
 
@@ -49,6 +51,10 @@ export function shared<T>(name: string, initial: T) {
 export const language = remembered<Language>("language", preferredLanguage(navigator.languages));
 export const theme = remembered<"system" | "light" | "dark">("theme", "system");
 export const usualDigits = remembered("digits", 3);
+export const usualNotation = remembered<Notation>("notation", {
+  notation: "da",
+  samples_as: "columns",
+});
 export const speed = remembered("speed", 1);
 
 export const presenting = signal(false);

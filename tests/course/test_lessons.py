@@ -63,10 +63,19 @@ def raced(scene):
     return [runner.history[-1] for runner in runners]
 
 
-@claim("forward 1", "forward 2")
+def moved(scene):
+    return scene.moves[-1].experiment
+
+
+@claim("forward 1")
 def _(scene, e, t):
     assert t.z[1][0, 0] == approx(0.9 - 0.4 * 0.5 + 0.1)
-    assert 0.98 < bp.trace(typed(e, {"weights:1:0:0": 4})).a[1][0, 0] < 1
+
+
+@claim("forward 2")
+def _(scene, e, t):
+    assert moved(scene) == typed(e, {"weights:1:0:0": 4})
+    assert 0.98 < bp.trace(moved(scene)).a[1][0, 0] < 1
 
 
 @claim("forward 3", "forward 4", "loss 1", "loss 2", "loss 4")
@@ -133,6 +142,7 @@ def _(scene, e, t):
 def _(scene, e, t):
     assert (np.abs(t.error[2]).argmax(), np.abs(t.dz[2]).argmax()) == (0, 1)
     assert t.error[1][0, 0] > 0 > bp.trace(e.changed(rule="transpose")).error[1][0, 0]
+    assert t.da[1][0, 0] < 0 < -t.da[2][1, 0] < t.da[2][0, 0]
     assert bp.trace(typed(e, {"biases:1:0": -0.9})).loss < t.loss
 
 
@@ -167,6 +177,67 @@ def _(scene, e, t):
     assert (
         tools.collapse(edited(e, action="activation", layer=1, name="relu"), Translator()).gap > 0.1
     )
+    # With no negative sum the outputs agree, and the tool must not say that they always do.
+    positive = tools.collapse(typed(moved(scene), {"weights:1:1:0": 1}), Translator())
+    assert (positive.gap, positive.message[:27]) == (approx(0), "The two agree at this input")
+
+
+@claim("softmax 1", "softmax 3")
+def _(scene, e, t):
+    assert t.a[1][0, 0] / t.a[1][1, 0] == approx(np.e)
+    assert t.dz[1] == approx(t.a[1] - e.batch.targets.T)
+    assert t.dz[1].sum() == approx(0)
+
+
+@claim("softmax 2")
+def _(scene, e, t):
+    assert bp.trace(moved(scene)).loss < t.loss == approx(-log(t.a[1][1, 0]))
+
+
+@claim("softmax 4")
+def _(scene, e, t):
+    assert bp.trace(moved(scene)).dz[1][1, 0] < -0.99 < -0.02 < t.dz[1][1, 0] < 0
+
+
+@claim("softmax 5")
+def _(scene, e, t):
+    squared, entropy = (point.accuracy.median for point in raced(scene))
+    assert entropy > squared + 0.15
+
+
+@claim("overfitting 1")
+def _(scene, e, t):
+    trained = run(scene)
+    assert (len(e.data.loaded.train), len(e.data.loaded.test), trained.now.accuracy) == (50, 50, 1)
+    lowest = min(score.test_loss for score in trained.history)
+    assert lowest < 0.6 * trained.history[0].test_loss < trained.now.test_loss / 3
+
+
+@claim("overfitting 2")
+def _(scene, e, t):
+    doubled = bp.trace(moved(scene))
+    assert 0 < t.loss - doubled.loss < doubled.penalty - t.penalty
+
+
+@claim("overfitting 3")
+def _(scene, e, t):
+    assert (t.dw[1][0, 1], t.new_weights[1][0, 1]) == (0, approx(-0.95))
+
+
+@claim("overfitting 4")
+def _(scene, e, t):
+    held, free = run(scene).now, run(scene, l2=0).now
+    assert (held.loss > free.loss, held.test_loss < free.test_loss / 5) == (True, True)
+    assert held.accuracy < 1
+
+
+@claim("overfitting 5")
+def _(scene, e, t):
+    result = race(e, scene.race, None, inf)
+    assert (result.winners, result.runners[2].history[-1].loss.median) == (
+        [1],
+        approx(log(2), 0.01),
+    )
 
 
 @claim("nonlinear 2")
@@ -184,13 +255,9 @@ def _(scene, e, t):
     trained, samples = run(scene), e.data.loaded.train
     inputs, targets = samples.inputs, samples.targets
     a = bp.trace(e.changed(network=trained.network, batch_size=None)).a
-    digits = (targets.T @ inputs) / targets.sum(0)[:, None] - inputs.mean(0)
-
-    def likeness(l):
-        tiles = (a[l] - a[l].mean(1, keepdims=True)) @ inputs
-        return np.corrcoef(tiles, digits)[:10, 10:].max(1).mean()
-
-    assert likeness(3) > 0.95 > max(likeness(1), likeness(2))
+    digits = (targets.T @ inputs) / targets.sum(0)[:, None]
+    assert np.corrcoef(trained.network.built.W[1], digits)[:10, 10:].max() < 0.5
+    assert ((a[1] @ targets > 0).sum(1) >= 2).all()
     assert trained.now.test_accuracy > 0.9
 
 
@@ -277,11 +344,19 @@ def test_a_lesson_is_whole_in_every_language_and_its_steps_exist(client, api, na
             for step in api("trace", scene["experiment"], by=scene["viewpoint"]["by"])["timeline"]
         }
         assert {scene["viewpoint"]["step"], scene["until"] or "inputs:0"} <= steps
+        assert {move["viewpoint"]["step"] for move in scene["moves"]} <= steps
 
 
 def test_a_lesson_saved_in_version_1_opens(client):
     scenes = client.post("/api/lessons/open", content=SAVED).json()["scenes"]
     assert [scene["text"] for scene in scenes] == ["<b>The loss</b> is 0.298, {{not this}}.", ""]
+    assert {scene["viewpoint"]["notation"] for scene in scenes} == {"error"}
+
+
+def test_a_move_that_cannot_be_made_is_refused_by_its_place(client):
+    move = {"edits": [{"action": "set", "quantity": "weights:7:0:0", "value": 1}]}
+    lesson = json.loads(SAVED) | {"scenes": [{"preset": "mazur", "moves": [{}, move]}]}
+    assert "scenes[0].moves[1]" in client.post("/api/lessons/open", json=lesson).json()["message"]
 
 
 @given(

@@ -52,6 +52,15 @@ class Explorer:
         self.page.evaluate(FRAME)
         self.settle()
 
+    def resize(self, size, *, presenting):
+        self.page.set_viewport_size({"width": size[0], "height": size[1]})
+        if presenting != bool(self.page.locator(".presenter").count()):
+            button = ".masthead .not-on-phone" if presenting else ".presenter .link"
+            self.page.locator(button).dispatch_event("click")
+        self.page.wait_for_selector(":root.presenting" if presenting else ":root:not(.presenting)")
+        self.page.evaluate(FRAME)
+        self.page.evaluate(FRAME)
+
     def link(self):
         self.press("Share")
         link = self.page.get_by_role("textbox", name="Link").input_value()
@@ -106,7 +115,7 @@ class Explorer:
         self.settle()
 
     def settings(self):
-        self.page.locator(".toolbar summary").click()
+        self.page.locator(".toolbar summary").last.click()
 
     def seek(self, index):
         self.page.locator(".timeline i").nth(index).click()

@@ -1,5 +1,6 @@
 """The small plots beside a step or an explanation."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -29,15 +30,20 @@ class LossCurve:
 
 
 @dataclass(frozen=True)
-class ActivationCurve:
-    """For softmax, the other units' z stay as they are."""
+class CurvePoint:
+    z: float
+    a: float
+    slope: float
+
+
+@dataclass(frozen=True)
+class ActivationCurve(CurvePoint):
+    """For softmax, the other units' z stay as they are. `others` are more units on it."""
 
     activation: str
     zs: list[float]
     activations: list[float]
-    z: float
-    a: float
-    slope: float
+    others: list[CurvePoint]
 
 
 def affordable_probes(trace: Trace) -> int:
@@ -64,10 +70,15 @@ def loss_curve(trace: Trace, parameter: Parameter) -> LossCurve | None:
     )
 
 
-def activation_curve(trace: Trace, l: int, k: int, s: int) -> ActivationCurve:
+def activation_curve(
+    trace: Trace, l: int, k: int, s: int, others: Sequence[int] = ()
+) -> ActivationCurve:
     g, column = trace.network.g[l], trace.before.z[l][:, [s]]
-    zs = np.linspace(-1, 1, POINTS) * max(4, 1.25 * abs(column[k, 0]))
+    zs = np.linspace(-1, 1, POINTS) * max(4, 1.25 * np.abs(column[[k, *others]]).max())
     Z = np.repeat(column, POINTS, axis=1)
     Z[k] = zs
-    point = (float(values[l][k, s]) for values in (trace.before.z, trace.before.a, trace.slope))
-    return ActivationCurve(g.name, to_json(zs), to_json(g.at(Z).A[k]), *point)
+    fields = trace.before.z, trace.before.a, trace.slope
+    own, *more = (CurvePoint(*(float(v[l][unit, s]) for v in fields)) for unit in (k, *others))
+    return ActivationCurve(
+        own.z, own.a, own.slope, g.name, to_json(zs), to_json(g.at(Z).A[k]), more
+    )

@@ -95,7 +95,7 @@ def explain(experiment: Experiment, options: ExplainOptions, say: Translator) ->
         chain=parameter and chain_of(numbers, parameter, sample, say),
         loss_curve=parameter and loss_curve(trace, parameter),
         check=parameter and checked(notation, [parameter], options.h, say)[0],
-        activation_curve=activation_curve(trace, *q.at) if is_of_unit else None,
+        activation_curve=activation_curve(trace, q.at[0], q.at[1], q.at[2]) if is_of_unit else None,
     )
 
 

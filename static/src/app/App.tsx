@@ -52,7 +52,7 @@ function Header() {
           {t("ui.share")}
         </button>
         <FileMenu />
-        <button type="button" class="wide-only" onClick={() => (presenting.value = true)}>
+        <button type="button" class="not-on-phone" onClick={() => (presenting.value = true)}>
           {t("ui.present")}
         </button>
         {others.map((code) => (

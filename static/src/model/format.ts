@@ -7,6 +7,7 @@ export type Tone = "up" | "down" | "zero";
 /** With `digits` decimals, or more where fewer than `significant` figures would be left. */
 export function formatNumber(value: number, digits = 3, significant = 2): string {
   if (value === 0) return "0";
+  if (!Number.isFinite(value)) return "±∞";
   const sign = value < 0 ? "−" : "";
   const size = Math.abs(value);
   if (size < 1e-4 || size >= 1e7) {

@@ -37,6 +37,7 @@ export const placeUnits = (
 
 export interface Layout extends Size, Places {
   font: number;
+  /** The least between two layers. */
   gap: number;
   pitch: number;
   node: Size;
@@ -54,14 +55,17 @@ export const HEAD = 50;
 export const FOOT = 84;
 const NARROWEST_GAP = 66;
 const LOWEST_PITCH = 25;
+const [NARROW_ROOM, ROOM_FOR_LABELS] = [560, 114];
 
-/** `gutters` are the room for names, left of the inputs and right of the targets. */
+/** `gutters` are the room for names, left of the inputs and right of the targets. Where the room is
+ * narrow, the edges into layer `busy` get enough of it for their labels, and the others give way. */
 export function layOut(
   shown: number[],
   whole: Size,
   hasFoot: boolean,
   digits = 3,
   gutters = [0, 0],
+  busy = 0,
 ): Layout {
   const room = { ...whole, width: whole.width - sum(gutters) };
   const depth = shown.length - 1;
@@ -86,15 +90,21 @@ export function layOut(
 
   const margin = clamp(column / 12, 3, 28);
   const targetWidth = (column < 100 && !gutters[1] ? 2.6 : 3.9) * font + extra;
-  const gap = Math.min(520, (width - 2 * margin - nodeWidth - targetWidth) / depth);
-  const left = gutters[0] + (width - depth * gap - targetWidth) / 2;
+  const even = Math.min(520, (width - 2 * margin - nodeWidth - targetWidth) / depth);
+  const wanted = busy && whole.width < NARROW_ROOM ? nodeWidth + ROOM_FOR_LABELS + extra : 0;
+  const wide = Math.max(even, wanted);
+  const gap =
+    depth > 1 ? Math.max(even - (wide - even) / (depth - 1), Math.min(even, nodeWidth + 10)) : wide;
+  const span = (depth - 1) * gap + wide;
+  const left = gutters[0] + (width - depth * even - targetWidth) / 2;
   const middle = (HEAD + height - foot) / 2;
   // A short layer spreads out a little, which leaves its edges room for labels.
   const spread = (l: number) => Math.min(1.35 * pitch, (pitch * rows) / shown[l]);
   const underTheUnit = () => nodeWidth / 2 - 8;
   return {
     ...placeUnits(shown, { x: left, y: middle }, gap, spread, underTheUnit),
-    width: width + sum(gutters),
+    x: (l) => left + l * gap + (l >= busy ? wide - gap : 0),
+    width: width + span - depth * even + sum(gutters),
     height,
     pitch,
     font,
@@ -105,7 +115,7 @@ export function layOut(
     corner: isRound || lines === 1 ? nodeHeight / 2 : Math.min(16, nodeHeight / 3),
     targetWidth,
     top: Math.max(HEAD, middle - (pitch * rows) / 2),
-    targetX: left + depth * gap + (nodeWidth + targetWidth) / 2 + margin / 3,
+    targetX: left + span + (nodeWidth + targetWidth) / 2 + margin / 3,
     bottom: height - foot,
   };
 }

@@ -1,5 +1,7 @@
 /** Which cells of an equation's matrices are shown, and which are being multiplied. */
+
 import { clamp, range } from "./maths";
+import { sendsBack } from "./moment";
 import { isOfBias, isOfEdge, type Quantity } from "./quantity";
 import type { Operand, Step, Trace } from "./types";
 
@@ -11,9 +13,9 @@ export interface Grid {
   at(row: number, column: number): Quantity;
 }
 
-/** A cell of the result. In a split, `inner` is the one unit whose error is being shared. */
+/** A cell of the result, as a trace holds it. In a split, `inner` is the one unit whose error is being shared. */
 export interface Focus {
-  row?: number;
+  unit?: number;
   column?: number;
   inner?: number;
 }
@@ -31,29 +33,30 @@ export function gridOf(
     : { rows: down, columns: across, at: (k, column) => ({ what, l, k, column }) };
 }
 
-/** A step on a whole layer goes through the result's cells as it plays. */
+/** A step on a whole layer goes through the result's cells as it plays, and rests on the first. */
 export function focusOf(trace: Trace, step: Step, result: Operand, progress: number): Focus {
-  if (step.unit !== null) {
-    return step.carries === "flows"
-      ? { inner: step.unit, column: trace.sample }
-      : { row: step.unit, column: trace.sample };
-  }
-  const { rows, columns } = gridOf(trace, result);
+  const { rows, columns } = gridOf(trace, { ...result, transposed: false });
   const swept = isOfEdge(result.what) || isOfBias(result.what) ? columns : [trace.sample];
-  const cell = Math.min(
-    Math.floor(progress * rows.length * swept.length),
-    rows.length * swept.length - 1,
-  );
-  return { row: rows[Math.floor(cell / swept.length)], column: swept[cell % swept.length] };
+  const cell = Math.floor(progress * rows.length * swept.length) % (rows.length * swept.length);
+  if (step.unit === null)
+    return { unit: rows[Math.floor(cell / swept.length)], column: swept[cell % swept.length] };
+  return { [sendsBack(step) ? "inner" : "unit"]: step.unit, column: trace.sample };
 }
 
-export function isInPlay({ role }: Operand, row: number, column: number, focus: Focus): boolean {
-  const [isRow, isColumn] = [row === focus.row, column === focus.column];
-  if (focus.inner !== undefined) {
-    return role === "left"
-      ? column === focus.inner
-      : role === "right" && row === focus.inner && isColumn;
-  }
-  if (role === "right") return isColumn;
-  return role === "result" || role === "same" ? isRow && isColumn : isRow;
+/** With samples as rows, an equation is the mirror image of the one with samples as columns. */
+export function isInPlay(
+  { role }: Operand,
+  cell: [row: number, column: number],
+  focus: Focus,
+  isMirrored: boolean,
+): boolean {
+  const [down, across] = isMirrored ? cell.toReversed() : cell;
+  const [isUnit, isColumn] = [down === focus.unit, across === focus.column];
+  const [first, second] = isMirrored ? ["right", "left"] : ["left", "right"];
+  if (focus.inner !== undefined)
+    return role === first
+      ? across === focus.inner
+      : role === second && down === focus.inner && isColumn;
+  if (role === second) return isColumn;
+  return role === "result" || role === "same" ? isUnit && isColumn : isUnit;
 }

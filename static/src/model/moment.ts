@@ -13,6 +13,9 @@ export interface Moment {
   age(quantity: Omit<Quantity, "column">): number;
 }
 
+/** What no step makes is known from the start if it is one of these, and otherwise never. */
+const GIVEN = ["a", "targets", "weights", "biases", "shares"];
+
 export function momentAt(trace: Trace, index: number, answerHidden = false): Moment {
   const depth = trace.sizes.length - 1;
   const madeAt = new Map(
@@ -21,7 +24,10 @@ export function momentAt(trace: Trace, index: number, answerHidden = false): Mom
     ),
   );
   const age = ({ what, l, k }: Omit<Quantity, "column">) =>
-    index - (madeAt.get(`${what}:${l}:${k}`) ?? madeAt.get(`${what}:${l}`) ?? -1);
+    index -
+    (madeAt.get(`${what}:${l}:${k}`) ??
+      madeAt.get(`${what}:${l}`) ??
+      (GIVEN.includes(what) ? -1 : Infinity));
   return { trace, index, step: trace.timeline[index], depth, answerHidden, age };
 }
 
@@ -37,6 +43,8 @@ export function nearestStep(timeline: Step[], id: string): number {
 }
 
 export const touchesUnit = (step: Step, k: number) => step.unit === null || step.unit === k;
+
+export const sendsBack = ({ carries }: Step) => carries === "flows" || carries === "da_parts";
 
 export const makes = (step: Step, what: string) =>
   step.makes.some((field) => field.startsWith(`${what}:`));

@@ -1,10 +1,28 @@
 /** The server's name for each number: `dw:2:0:1` is layers[2].dw[0][1]. */
 import type { Trace } from "./types";
 
-const OF_EDGE = ["weights", "products", "shares", "flows", "dw", "weight_changes", "new_weights"];
+const OF_EDGE = [
+  "weights",
+  "products",
+  "shares",
+  "flows",
+  "da_parts",
+  "dw",
+  "penalised",
+  "weight_changes",
+  "new_weights",
+];
 const OF_BIAS = ["biases", "db", "bias_changes", "new_biases"];
-const OF_UNIT = ["targets", "z", "a", "error", "slope", "dz", "new_z", "new_a"];
-const PER_SAMPLE = ["products", "flows", "losses", "new_losses"];
+const OF_UNIT = ["targets", "z", "a", "error", "da", "slope", "dz", "new_z", "new_a"];
+const PER_SAMPLE = [
+  "products",
+  "flows",
+  "da_parts",
+  "losses",
+  "new_losses",
+  "exp_sum",
+  "new_exp_sum",
+];
 
 export interface Quantity {
   what: string;
@@ -17,6 +35,18 @@ export interface Quantity {
 export const isOfEdge = (what: string) => OF_EDGE.includes(what);
 export const isOfBias = (what: string) => OF_BIAS.includes(what);
 
+/** What a unit gathers on the way back, and what reaches it along each edge. */
+export const backwardOf = ({ notation }: Trace) =>
+  notation === "error"
+    ? ({ gathered: "error", flow: "flows" } as const)
+    : ({ gathered: "da", flow: "da_parts" } as const);
+
+/** The number that stands in its place in the trace's notation. */
+export function inNotationOf(trace: Trace, id: string): string {
+  const { gathered, flow } = backwardOf(trace);
+  return id.replace(/^(error|da):/, `${gathered}:`).replace(/^(flows|da_parts):/, `${flow}:`);
+}
+
 export function parse(id: string): Quantity {
   const [what, l, k, column = 0] = id.split(":");
   return { what, l: Number(l), k: Number(k), column: Number(column) };
@@ -27,11 +57,12 @@ export function idOf(trace: Trace, { what, l, k, column }: Quantity): string {
   return `${what}:${l}:${k}:${column}${PER_SAMPLE.includes(what) ? `:${trace.sample}` : ""}`;
 }
 
+/** NaN for one that overflows. */
 export function numberAt(trace: Trace, { what, l, k, column }: Quantity): number {
-  if (what === "targets") return trace.targets[k][column];
+  if (what === "targets") return trace.targets?.[k][column] ?? NaN;
   const layer = trace.layers[l];
   if (isOfBias(what)) return layer[what as "biases"][k];
-  if (!isOfEdge(what)) return layer[what as "a"][k][column];
+  if (!isOfEdge(what)) return layer[what as "da"][k][column] ?? NaN;
   return layer[what as "weights"][k - layer.first][column - trace.layers[l - 1].first];
 }
 

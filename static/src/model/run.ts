@@ -8,7 +8,7 @@ const MOST_STRETCHES = 100;
 
 export type Settings = Pick<
   Experiment,
-  "rule" | "optimizer" | "learning_rate" | "batch_size" | "l1" | "l2"
+  "rule" | "optimizer" | "learning_rate" | "batch_size" | "l1" | "l2" | "momentum" | "shuffle"
 >;
 export type Checkpoint = Pick<Experiment, "network" | "state">;
 
@@ -21,6 +21,12 @@ export interface Run {
   now: Checkpoint;
 }
 
+/** Work that a browser stored under format versions 1 and 2 lacks these. */
+export const withConventions = (experiment: Experiment): Experiment =>
+  "shuffle" in (experiment as object)
+    ? experiment
+    : { ...experiment, momentum: 0.9, shuffle: true, reduction: "mean" };
+
 export const stepOf = ({ state }: Checkpoint) => state?.step ?? 0;
 export const headOf = ({ checkpoints }: Run) => checkpoints[checkpoints.length - 1];
 
@@ -31,15 +37,19 @@ export function runFrom(start: Experiment): Run {
 
 /** With the settings that held at that step. */
 export const experimentAt = (run: Run): Experiment => ({
-  ...run.start,
+  ...withConventions(run.start),
   ...settingsAt(run, stepOf(run.now)),
   ...run.now,
 });
 
 export function settingsAt({ start, changes }: Run, at: number): Settings {
-  const { rule, optimizer, learning_rate, batch_size, l1, l2 } = start;
+  const { rule, optimizer, learning_rate, batch_size, l1, l2, momentum, shuffle } =
+    withConventions(start);
   const made = changes.filter(({ step }) => step <= at).map(({ settings }) => settings);
-  return Object.assign({ rule, optimizer, learning_rate, batch_size, l1, l2 }, ...made);
+  return Object.assign(
+    { rule, optimizer, learning_rate, batch_size, l1, l2, momentum, shuffle },
+    ...made,
+  );
 }
 
 /** How the loss has fared under each set of settings, for the server to judge. */

@@ -4,7 +4,8 @@ import type { components } from "./schema";
 export type Schemas = components["schemas"];
 export type Experiment = Required<Schemas["Experiment"]>;
 export type Layer = Schemas["LayerReport"];
-/** Layer 0 has only `a`, `error` and its window. `digits` are the decimals that its text has. */
+/** Layer 0 has only `a`, `error`, `da` and its window; and with no targets, a layer has only what
+ * the forward pass makes. `digits` are the decimals that its text has. */
 export type Trace = Omit<Schemas["TraceReport"], "layers"> & { layers: Layer[]; digits: number };
 export type Step = Schemas["Step"];
 export type Equation = Schemas["Equation"];
@@ -33,6 +34,7 @@ export type Score = Schemas["Score"];
 export type Trained = Schemas["Trained"];
 
 export type Viewpoint = Required<Schemas["Viewpoint"]>;
+export type Notation = Required<Pick<Schemas["TraceRequest"], "notation" | "samples_as">>;
 export type Explorer = Viewpoint["page"];
 export type RacePlan = Required<Schemas["RacePlan"]>;
 
@@ -43,7 +45,9 @@ export interface Opened {
   run?: Schemas["SavedRun"] | null;
   race?: RacePlan | null;
 }
-export type LessonScene = Omit<Schemas["ShownScene"], keyof Opened> & Opened;
+export type Stage = Omit<Schemas["Stage"], keyof Opened> & Opened;
+export type LessonScene = Omit<Schemas["ShownScene"], keyof Opened | "moves"> &
+  Opened & { moves: Stage[] };
 export type Lesson = { title: string; scenes: LessonScene[]; notes: string[] };
 export type TableData = Schemas["TableData"];
 export type ProblemName = Schemas["ProblemRequest"]["kind"];

@@ -1,7 +1,9 @@
 /** Views find their session, and its player, through context. */
+
 import { signal } from "@preact/signals";
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useLayoutEffect } from "preact/hooks";
+import { OffStage } from "../ui/hall";
 import type { Player } from "./player";
 import type { Session } from "./session";
 
@@ -21,7 +23,9 @@ export function InSession({
   session: Session;
   children: ComponentChildren;
 }) {
+  const isOffStage = useContext(OffStage);
   useLayoutEffect(() => {
+    if (isOffStage) return;
     inView.value = session;
     return () => {
       if (inView.peek() === session) inView.value = null;

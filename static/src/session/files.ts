@@ -6,7 +6,7 @@ import { jsonToPassOn } from "./stored";
 
 const SCORES_IN_A_LINK = 30;
 
-export const VERSION = 2;
+export const VERSION = 3;
 
 /** What is being shared: the page in view, or the teacher's own lesson. */
 export const sharing = signal<"view" | "lesson" | null>(null);

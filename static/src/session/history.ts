@@ -190,6 +190,15 @@ export function createHistory(store: Store) {
       replace,
       change: (make: (present: Value) => Value | Promise<Value>, options?: Options) =>
         replace(async (present) => make(present ?? (await rules.first())), options),
+      /** Gives the way back to the work as it is now, which leaves the history alone. */
+      mark() {
+        const value = shown.peek()?.value;
+        return async () => {
+          await queue;
+          if (value && value !== shown.peek()?.value)
+            await replace(() => value, { isUndoable: false });
+        };
+      },
       /** Progress, which replaces nothing. It counts only if nothing has changed since `from`. */
       advance(from: Shown<Value, Answer>, next: Shown<Value, Answer>): boolean {
         const isInOrder = !waiting && from === shown.peek();

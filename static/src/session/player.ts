@@ -37,7 +37,9 @@ export function createPlayer(trace: ReadonlySignal<Trace | null>) {
       trace.value &&
       momentAt(trace.value, nearestStep(trace.value.timeline, stepId.value), answerHidden.value),
   );
-  const isAtEnd = computed(() => moment.value?.step.kind === "result" && !answerHidden.value);
+  const isAtEnd = computed(
+    () => moment.value?.step === trace.value?.timeline.at(-1) && !answerHidden.value,
+  );
   let frame = 0;
 
   function inspect(ids: string[], layer: number | null = null) {
@@ -60,6 +62,14 @@ export function createPlayer(trace: ReadonlySignal<Trace | null>) {
       seek(moment.value.index + 1);
       answerHidden.value = true;
     } else animate(moment.value.index + 1);
+  }
+
+  /** Undoes `next`, which takes two turns over a step that is predicted. */
+  function back() {
+    const index = moment.value?.index ?? 0;
+    const hidesAgain = predicting.value && !answerHidden.value && index > 0;
+    seek(hidesAgain ? index : index - 1);
+    answerHidden.value = hidesAgain;
   }
 
   function togglePlay() {
@@ -128,8 +138,7 @@ export function createPlayer(trace: ReadonlySignal<Trace | null>) {
 
   return {
     ...{ view, progress, playing, predicting, answerHidden, stopAt, trail, openLayer, followed },
-    ...{ moment, isAtEnd, place, goTo, seek, next, togglePlay, pause, inspect },
-    back: () => seek((moment.value?.index ?? 0) - 1),
+    ...{ moment, isAtEnd, place, goTo, seek, next, back, togglePlay, pause, inspect },
     closePanel: () => inspect([]),
     /** Values travel in the first part of a step, and its results appear as they arrive. */
     travelled: computed(() => smooth(clamp(progress.value / 0.75, 0, 1))),

@@ -67,6 +67,7 @@ async function further({ plan, experiment, runners, state }: Results): Promise<R
       value,
       history: [...(runners[i]?.history ?? []), ...history],
     })),
+    winners: answer.winners,
     state: answer.finished ? null : answer.state,
   };
 }

@@ -79,7 +79,25 @@ export function createSession({
     return open({ experiment: { ...experiment, ...alone }, viewpoint: {} });
   }
 
-  return { id: newId(), page, history, stepper, player, training, go, open, snapshot, stepThrough };
+  /** Gives the way back to just how things stand now. */
+  function mark() {
+    const [at, place, parts] = [
+      page.peek(),
+      player.place.peek(),
+      [stepper.mark(), training.mark()],
+    ];
+    return async () => {
+      training.halt();
+      await Promise.all(parts.map((back) => back()));
+      player.goTo(place);
+      go(at);
+    };
+  }
+
+  return {
+    ...{ id: newId(), page, history, stepper, player, training },
+    ...{ go, open, snapshot, stepThrough, mark },
+  };
 }
 
 export type Session = ReturnType<typeof createSession>;

@@ -1,10 +1,20 @@
 /** The stepper's experiment, with its trace. */
+
 import { computed } from "@preact/signals";
 import { api } from "../api/client";
 import { isEqual } from "../model/equality";
-import { ofSample } from "../model/quantity";
-import type { Edit, Experiment, Initialiser, Preset, Trace, Viewpoint } from "../model/types";
-import { usualDigits } from "../preferences";
+import { inNotationOf, ofSample } from "../model/quantity";
+import { withConventions } from "../model/run";
+import type {
+  Edit,
+  Experiment,
+  Initialiser,
+  Notation,
+  Preset,
+  Trace,
+  Viewpoint,
+} from "../model/types";
+import { usualDigits, usualNotation } from "../preferences";
 import { complain, tell } from "../ui/status";
 import { presets } from "./catalogue";
 import type { History, Shown } from "./history";
@@ -13,7 +23,7 @@ import { createPlayer } from "./player";
 export const WINDOW = 10;
 
 /** How the trace is asked for. */
-export type Lens = Pick<Viewpoint, "by" | "sample" | "first_units"> & { digits: number };
+export type Lens = Pick<Viewpoint, "by" | "sample" | "first_units"> & Notation & { digits: number };
 
 export interface Work {
   experiment: Experiment;
@@ -32,7 +42,7 @@ export function createStepper(history: History, reveal: () => void) {
     ask: traced,
     reveal,
     onCommit({ answer: trace }, previous) {
-      const shape = ({ sizes, samples }: Trace) => `${sizes} ${samples}`;
+      const shape = ({ sizes, samples, targets }: Trace) => `${sizes} ${samples} ${!targets}`;
       const [trail, layer] = [player.trail.peek(), player.openLayer.peek()];
       if (!previous) return;
       // In a network of another shape, the number that was open may no longer exist.
@@ -40,6 +50,8 @@ export function createStepper(history: History, reveal: () => void) {
         player.inspect([], layer !== null && layer < trace.sizes.length ? layer : null);
       else if (trace.sample !== previous.answer.sample)
         player.trail.value = trail.map((id) => ofSample(id, trace.sample));
+      else if (trace.notation !== previous.answer.notation)
+        player.trail.value = trail.map((id) => inNotationOf(trace, id));
     },
   });
   const work = computed(() => part.shown.value?.value ?? null);
@@ -107,6 +119,7 @@ export function createStepper(history: History, reveal: () => void) {
   return {
     ...{ player, work, start, edit, configure, look, nextIteration, viewpoint },
     open: part.open,
+    mark: part.mark,
     startPreset: (preset: Preset) =>
       start(preset.experiment as Experiment, from(preset)).catch(complain),
   };
@@ -116,16 +129,26 @@ const from = ({ id }: Preset) => ({ example: id });
 
 function workOf(experiment: Experiment, at: Partial<Viewpoint>, present?: Work): Work {
   const { by = present?.lens.by ?? "unit", sample = 0, first_units = [] } = at;
+  const usual = usualNotation.peek();
   return {
     experiment,
     preset: at.example ?? null,
     isEdited: at.edited ?? false,
-    lens: { by, sample, first_units, digits: at.digits ?? usualDigits.peek() },
+    lens: {
+      ...{ by, sample, first_units, digits: at.digits ?? usualDigits.peek() },
+      notation: at.notation ?? usual.notation,
+      samples_as: at.samples_as ?? usual.samples_as,
+    },
     drawing: present?.drawing ?? { initialiser: "xavier", seed: 0 },
   };
 }
 
-async function traced(work: Work): Promise<Shown<Work, Trace>> {
+async function traced(stored: Work): Promise<Shown<Work, Trace>> {
+  const work = {
+    ...stored,
+    experiment: withConventions(stored.experiment),
+    lens: { ...usualNotation.peek(), ...stored.lens },
+  };
   const ask = (sample: number) =>
     api.trace({
       ...work.experiment,

@@ -122,6 +122,7 @@ export function createTraining(
     isBlank: computed(() => run.value && isBlank(run.value)),
     isTuned: computed(() => part.shown.value?.value.isTuned),
     open: part.open,
+    mark: part.mark,
     pause: () => move((now) => now),
 
     start(next: Run, plan?: RacePlan | null) {
@@ -152,6 +153,13 @@ export function createTraining(
         if (!edit) return [experiment, isTuned];
         const edited = await api.edit({ experiment, edit, initialiser, seed, redraw: true });
         return [{ ...experiment, network: edited.experiment.network, state: null }, true];
+      }),
+    /** What the loss measures is the same throughout a run. Its first weights stay. */
+    judgeBy: (change: Partial<Pick<Experiment, "loss" | "reduction">>) =>
+      restart(async (present) => {
+        const edit = { action: "loss", name: change.loss ?? present.loss } as const;
+        const { network } = (await api.edit({ experiment: present, edit })).experiment;
+        return [{ ...present, ...change, network }, true];
       }),
     redraw: (change: (recipe: ReturnType<typeof recipeOf>) => Schemas["Recipe"]) =>
       restart(async (present) => [

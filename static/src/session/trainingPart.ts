@@ -8,6 +8,7 @@ export interface Results {
   plan: RacePlan;
   experiment: Experiment;
   runners: Schemas["Runner"][];
+  winners?: number[];
   /** To go on from, until it has finished. */
   state: Schemas["RaceState"] | null;
 }

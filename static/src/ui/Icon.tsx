@@ -13,6 +13,7 @@ const PATHS = {
   again: "M16 10a6 6 0 11-2-4.5M15 2v4h-4",
   check: "M4 10.5l4 4 8-9",
   alert: "M10 3l8 14H2zM10 8.5v3.5M10 14.5v.01",
+  sigma: "M15 5V4H5l5.5 6L5 16h10v-1",
   sliders: "M3 6h7m4 0h3M3 14h3m4 0h7M12 4v4M8 12v4",
 };
 

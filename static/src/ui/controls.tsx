@@ -63,6 +63,18 @@ export function Select<T>({
   );
 }
 
+/** Buttons side by side; or, on a phone, a menu. */
+export const Switch = <T,>(choice: ChoiceProps<T>) => (
+  <div class="switch">
+    <div class="not-on-phone">
+      <Segmented {...choice} />
+    </div>
+    <div class="phone-only">
+      <Select bare {...choice} />
+    </div>
+  </div>
+);
+
 export function Toggle({ label, value, onChange }: Omit<ChoiceProps<boolean>, "options">) {
   return (
     <label class="toggle">

@@ -1,4 +1,5 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useContext, useLayoutEffect, useRef } from "preact/hooks";
+import { OffStage } from "./hall";
 
 export type Keys = Record<string, () => void>;
 
@@ -11,7 +12,7 @@ const EVEN_IN_A_FIELD = ["PageDown", "PageUp", "Escape"];
  * Keys that come `first` are taken before any others. */
 export function useKeys(wanted: Keys, { first = false } = {}) {
   const latest = useRef(wanted);
-  latest.current = wanted;
+  latest.current = useContext(OffStage) ? {} : wanted;
   useLayoutEffect(() => {
     const listening = new AbortController();
     let isTabbing = false;

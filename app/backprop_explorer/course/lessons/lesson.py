@@ -32,7 +32,7 @@ COURSE = {
 Words = Annotated[str, Field(max_length=5_000)]
 Text = Words | Annotated[dict[str, Words], Field(min_length=1, max_length=20)]  # or by language
 Tool = Literal["shapes", "collapse", "parity", "tent"]
-Pane = Literal["curve", "network", "output", "loss", "accuracy", "gradients"]
+Pane = Literal["rule", "rules", "curve", "network", "output", "loss", "accuracy", "gradients"]
 
 
 class Scene(Model):

@@ -2,7 +2,8 @@
 
 from backprop_explorer.notation.delta import delta_of
 from backprop_explorer.notation.equations import Equation
-from backprop_explorer.stepping.steps.kind import Sentence, StepKind
+from backprop_explorer.stepping.curves import ActivationCurve, activation_curve
+from backprop_explorer.stepping.steps.kind import MOST_LISTED, Sentence, StepKind
 
 
 class DeltaStep(StepKind):
@@ -24,3 +25,10 @@ class DeltaStep(StepKind):
         has_slope = delta_of(self.pen.notation, self.l).has_slope
         slope = ["slope", by_cell, *self.of_activation] * has_slope
         return slope + ["dz_stays"] * (not self.trace.settings.rule.carries_dz)
+
+    def curve(self) -> ActivationCurve | None:
+        """Where the slopes come from, for a layer with few enough units to tell apart."""
+        first, *others = self.units()
+        if delta_of(self.pen.notation, self.l).is_one_factor or len(others) >= MOST_LISTED:
+            return None
+        return activation_curve(self.trace, self.l, first, self.s, others)

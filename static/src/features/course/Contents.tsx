@@ -5,8 +5,8 @@ import { Icon } from "../../ui/Icon";
 import type { Asked } from "../../ui/useAnswer";
 import { Failure, useAnswer } from "../../ui/useAnswer";
 import { DraftEditor } from "./DraftEditor";
-import { finished } from "./lesson";
 import { changeShelf, shelf } from "./shelf";
+import { finished, reached } from "./tour";
 export function Contents({ course }: { course: Asked<Schemas["LessonEntry"][]> }) {
   useAnswer(shelf.open, []);
   const { title = "", scenes = [], received = [] } = shelf.shown.value?.value ?? {};
@@ -61,11 +61,14 @@ function LessonLink({
   title: string;
   summary: string;
 }) {
+  const index = reached.value[id] ?? 0;
   return (
-    <a href={`#lessons/${id}/1`}>
+    <a href={`#lessons/${id}/${index + 1}`}>
       <span class="count">{finished.value.includes(id) ? <Icon name="check" /> : number}</span>
       <b>{title}</b>
-      <span class="hint">{summary}</span>
+      <span class="hint">
+        {summary} {index > 0 && <b>{t("ui.lesson.resume", { scene: index + 1 })}</b>}
+      </span>
     </a>
   );
 }

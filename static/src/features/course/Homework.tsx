@@ -1,8 +1,9 @@
 import type { Schemas } from "../../model/types";
-import { t } from "../../preferences";
+import { t, usualNotation } from "../../preferences";
 import { Findings, Note } from "../../ui/controls";
 import { Entry, wholeNumber } from "../../ui/Entry";
 import { FilePicker } from "../../ui/FilePicker";
+import { NotationChoice } from "../../ui/NotationChoice";
 import { attempt } from "../../ui/status";
 import { classMarks, getPaper, homework, markTable, saveMarks } from "./classMarks";
 
@@ -53,6 +54,12 @@ export function Homework({ kinds }: { kinds: Schemas["ProblemKind"][] }) {
             </button>
           ))}
         </fieldset>
+        <div class="controls">
+          <NotationChoice
+            value={usualNotation.value}
+            onChange={(chosen) => (usualNotation.value = chosen)}
+          />
+        </div>
         <div class="controls">
           {(["worksheets", "key", "table"] as const).map((paper) => (
             <button type="button" key={paper} onClick={() => attempt(getPaper(paper))}>

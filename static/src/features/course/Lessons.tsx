@@ -1,59 +1,56 @@
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import { api } from "../../api/client";
-import { clamp } from "../../model/maths";
-import type { Lesson } from "../../model/types";
 import { language, t } from "../../preferences";
 import { IconButton } from "../../ui/controls";
+import { useSqueezeToFit } from "../../ui/fitting";
 import { useKeys } from "../../ui/keys";
-import { navigate, place } from "../../ui/route";
+import { place } from "../../ui/route";
 import { complain } from "../../ui/status";
 import { Tex } from "../../ui/Tex";
 import { Pending, useAnswer } from "../../ui/useAnswer";
 import { Contents } from "./Contents";
 import { ExplorerOf } from "./Explorer";
-import type { OpenScene } from "./lesson";
-import { finished, openScene } from "./lesson";
-import { copyIntoDraft, lessonNamed } from "./shelf";
+import { copyIntoDraft } from "./shelf";
 import { Collapse, ParityTool, ShapesTool, TentTool } from "./Tools";
+import type { Visit } from "./tour";
+import {
+  arriveAt,
+  hasWayBack,
+  leave,
+  nextScene,
+  pageDown,
+  pageUp,
+  previousScene,
+  restartScene,
+  showAnswer,
+  visit,
+} from "./tour";
 
 const TOOLS = { shapes: ShapesTool, parity: ParityTool, tent: TentTool, collapse: null };
 
 export function Lessons() {
-  const [name] = place.value;
   const course = useAnswer(() => api.lessons(), [language.value]);
-  if (!name) return <Contents course={course} />;
-  const names = course.answer?.map(({ id }) => id) ?? [];
-  const following = names.includes(name) ? names[names.indexOf(name) + 1] : undefined;
-  return <LessonPage key={name} name={name} following={following} />;
+  const arriving = useAnswer(() => arriveAt(() => place.peek()), [place.value, language.value]);
+  const hasClicker = place.value[0] || hasWayBack();
+  useKeys(hasClicker ? { PageDown: pageDown, PageUp: pageUp } : {}, { first: true });
+  useLayoutEffect(() => leave, []);
+  if (!place.value[0]) return <Contents course={course} />;
+  if (visit.value && !arriving.failure) return <SceneView visit={visit.value} />;
+  return (
+    <Pending on={arriving}>
+      <a href="#lessons">{t("ui.lesson.all")}</a>
+    </Pending>
+  );
 }
 
-/** A scene stays whole until the next is ready, so that no answer shows early. */
-function LessonPage({ name, following }: { name: string; following?: string }) {
-  const text = useAnswer(() => lessonNamed(name), [language.value]);
-  const lesson = text.answer;
-  const wanted = clamp(Number(place.value[1]) - 1 || 0, 0, (lesson?.scenes.length ?? 1) - 1);
-  const opening = useAnswer(lesson && (() => openScene(lesson.scenes[wanted], wanted)), [wanted]);
-  const open = opening.answer;
-  if (!lesson || !open || opening.failure) {
-    return (
-      <Pending on={lesson ? opening : text}>
-        <a href="#lessons">{t("ui.lesson.all")}</a>
-      </Pending>
-    );
-  }
-
-  const toScene = (index: number) => {
-    if (opening.isStale || index < 0) return;
-    if (index < lesson.scenes.length) return navigate("lessons", name, index + 1);
-    finished.update((names) => [...new Set([...names, name])]);
-    navigate("lessons", ...(following ? [following, 1] : []));
-  };
-  const { tool } = lesson.scenes[open.index] ?? {};
+export function SceneView({ visit }: { visit: Visit }) {
+  const { session, tool: settings } = visit.scene;
+  const { tool, shows } = visit.lesson.scenes[visit.index];
   const Tool = tool && TOOLS[tool];
   return (
-    <div class={`lesson of-${Tool ? "tool" : open.session.page.value}`}>
-      <SceneCard lesson={lesson} open={open} toScene={toScene} />
-      {Tool ? <Tool /> : <ExplorerOf session={open.session} />}
+    <div class={`lesson of-${Tool ? "tool" : session.page.value}`} data-shows={shows.join(" ")}>
+      <SceneCard visit={visit} />
+      {Tool ? <Tool settings={settings} /> : <ExplorerOf session={session} />}
     </div>
   );
 }
@@ -65,91 +62,85 @@ const Words = ({ text }: { text: string }) => (
   </>
 );
 
-function SceneCard({
-  lesson,
-  open,
-  toScene,
-}: {
-  lesson: Lesson;
-  open: OpenScene;
-  toScene(index: number): void;
-}) {
-  const { index, isAnswered, reveal } = open;
-  useKeys(
-    {
-      PageDown: () => open.clickOn() || toScene(index + 1),
-      PageUp: () => open.clickBack() || toScene(index - 1),
-    },
-    { first: true },
-  );
+function SceneCard({ visit }: { visit: Visit }) {
+  const { lesson, index, name, scene } = visit;
   const { title, text, task, answer, tool } = lesson.scenes[index];
-  const [isLast, isAsking] = [index === lesson.scenes.length - 1, answer && !isAnswered.value];
-  const body = useRef<HTMLDivElement>(null);
+  const isAnswered = scene.isAnswered.value;
+  const [isLast, isAsking] = [index === lesson.scenes.length - 1, answer && !isAnswered];
+  const body = useSqueezeToFit<HTMLDivElement>(["small", "smaller"]);
   useEffect(
-    () => body.current?.scrollTo(0, isAnswered.value ? body.current.scrollHeight : 0),
-    [isAnswered.value, open],
+    () => body.current?.scrollTo(0, isAnswered ? body.current.scrollHeight : 0),
+    [isAnswered, scene],
   );
   return (
     <section class="card scene" aria-label={lesson.title}>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-      <div class="words" tabIndex={0} ref={body} aria-live="polite">
+      <header>
         <p class="kicker">
-          <a href="#lessons">{lesson.title}</a> · {index + 1}/{lesson.scenes.length}
+          <a href="#lessons">{lesson.title}</a>
+          <span>
+            {index + 1}/{lesson.scenes.length}
+          </span>
         </p>
-        {title && (
-          <h2>
-            <Words text={title} />
-          </h2>
-        )}
-        {text && (
-          <p>
-            <Words text={text} />
-          </p>
-        )}
-        {tool === "collapse" && <Collapse session={open.session} />}
-        {task && (
-          <p class="task">
-            <Words text={task} />
-          </p>
-        )}
-        {answer && isAnswered.value && (
-          <p class="note">
-            <span>
-              <Words text={answer} />
-            </span>
-          </p>
-        )}
-        {isLast && place.value[0] !== "mine" && !isAsking && (
-          <button
-            type="button"
-            class="link hint"
-            onClick={() => copyIntoDraft(lesson).catch(complain)}
-          >
-            {t("ui.draft.copy")}
-          </button>
-        )}
+        <h2>
+          <Words text={title} />
+        </h2>
+      </header>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+      <div
+        class={`words ${isAnswered ? "answered" : ""}`}
+        tabIndex={0}
+        ref={body}
+        aria-live="polite"
+      >
+        <p class="text">
+          <Words text={text} />
+        </p>
+        <div class="asking">
+          {task && (
+            <p class="task">
+              <Words text={task} />
+            </p>
+          )}
+          {answer && isAnswered && (
+            <p class="note">
+              <span>
+                <Words text={answer} />
+              </span>
+            </p>
+          )}
+          {isLast && name !== "mine" && !isAsking && (
+            <button
+              type="button"
+              class="link hint not-on-phone"
+              onClick={() => copyIntoDraft(lesson).catch(complain)}
+            >
+              {t("ui.draft.copy")}
+            </button>
+          )}
+        </div>
+        {tool === "collapse" && <Collapse session={scene.session} />}
       </div>
       <div class="controls">
         <IconButton
           icon="back"
           label={t("ui.lesson.previous")}
           disabled={index === 0}
-          onClick={() => toScene(index - 1)}
+          onClick={() => previousScene(visit)}
         />
         <IconButton
           icon="again"
           label={t("ui.lesson.restart")}
-          onClick={() => open.restart().catch(complain)}
+          onClick={() => restartScene(visit)}
         />
         {isAsking && (
-          <button type="button" class="primary" onClick={reveal}>
+          <button type="button" class="primary" onClick={() => showAnswer(visit)}>
             {t("ui.lesson.answer")}
           </button>
         )}
         {isAsking ? (
-          <IconButton icon="next" label={t("ui.lesson.next")} onClick={() => toScene(index + 1)} />
+          <IconButton icon="next" label={t("ui.lesson.next")} onClick={() => nextScene(visit)} />
         ) : (
-          <button type="button" class="primary" onClick={() => toScene(index + 1)}>
+          <button type="button" class="primary" onClick={() => nextScene(visit)}>
             {t(isLast ? "ui.lesson.finish" : "ui.lesson.next")}
           </button>
         )}

@@ -1,11 +1,12 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { api } from "../../api/client";
 import type { ProblemName, Schemas } from "../../model/types";
-import { language, t } from "../../preferences";
+import { language, t, usualNotation } from "../../preferences";
 import { InSession, inView } from "../../session/context";
 import { createSession } from "../../session/session";
 import { Note } from "../../ui/controls";
 import { Icon } from "../../ui/Icon";
+import { NotationChoice } from "../../ui/NotationChoice";
 import { navigate, place, settleAt } from "../../ui/route";
 import { attempt, complain } from "../../ui/status";
 import { Tex } from "../../ui/Tex";
@@ -38,7 +39,11 @@ export function Practice() {
         </nav>
       )}
       {kind !== "homework" ? (
-        <ProblemPage key={`${kind} ${seed}`} kind={kind} seed={seed} />
+        <ProblemPage
+          key={`${kind} ${seed} ${Object.values(usualNotation.value)}`}
+          kind={kind}
+          seed={seed}
+        />
       ) : kinds.answer ? (
         <Homework kinds={kinds.answer} />
       ) : (
@@ -53,7 +58,7 @@ function ProblemPage({ kind, seed }: { kind: string; seed: number }) {
   const [session] = useState(createSession);
   const [checked, setChecked] = useState<Marks>({});
   const asked = useAnswer(async () => {
-    const problem = await api.problem({ kind: kind as ProblemName, seed });
+    const problem = await api.problem({ kind: kind as ProblemName, seed, ...usualNotation.value });
     if (!session.stepper.work.peek()) await session.open(solutionAt(problem));
     return problem;
   }, [language.value]);
@@ -166,6 +171,12 @@ function Sheet({ problem, marks, showSolution, onCheck }: Marked & { onCheck(): 
           <button type="button" class="link" onClick={() => showSolution()}>
             {t("ui.practice.solution")}
           </button>
+          <div class="controls">
+            <NotationChoice
+              value={usualNotation.value}
+              onChange={(chosen) => (usualNotation.value = chosen)}
+            />
+          </div>
         </section>
       </form>
     </main>

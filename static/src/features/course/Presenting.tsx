@@ -2,6 +2,7 @@ import { useEffect } from "preact/hooks";
 import { presenting, t } from "../../preferences";
 import { inView } from "../../session/context";
 import { Toggle } from "../../ui/controls";
+import { returnFocus } from "../../ui/focus";
 
 const stop = () => (presenting.value = false);
 
@@ -21,6 +22,7 @@ export function Presenting() {
     return () => {
       listening.abort();
       root.classList.remove("presenting");
+      returnFocus();
       if (document.fullscreenElement) document.exitFullscreen();
     };
   }, [isOn]);

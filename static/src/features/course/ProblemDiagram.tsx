@@ -13,7 +13,7 @@ type Item = Schemas["Given"] | Schemas["Blank"];
 
 const [UNIT_WIDTH, LEAST_GAP, HEAD, LEAST_PITCH] = [138, 268, 44, 200];
 const BARE_GAP = 200; // where no edge has a blank
-const READING_ORDER = ["biases", "z", "a", "targets", "error", "dz", "db", "new_biases"];
+const READING_ORDER = ["biases", "z", "a", "targets", "error", "da", "dz", "db", "new_biases"];
 
 function Slot({
   item,

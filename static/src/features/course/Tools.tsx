@@ -1,4 +1,4 @@
-import { signal, useSignal } from "@preact/signals";
+import type { Signal } from "@preact/signals";
 import { api } from "../../api/client";
 import { Refusal } from "../../api/transport";
 import { formatNumber } from "../../model/format";
@@ -10,6 +10,7 @@ import { Note } from "../../ui/controls";
 import { Entry, wholeNumber } from "../../ui/Entry";
 import { Formulas, Tex } from "../../ui/Tex";
 import { Failure, useAnswer } from "../../ui/useAnswer";
+import type { ToolSettings } from "./scene";
 
 const [MOST_SIZES, LARGEST] = [65, 1e6];
 
@@ -25,9 +26,14 @@ function sizesIn(text: string): number[] {
   return sizes.map(sizeIn);
 }
 
-export function ShapesTool() {
-  const calculated = useSignal({ sizes: [5, 6, 6, 8, 4], samples: 3 });
-  const { sizes, samples } = calculated.value;
+interface Props {
+  settings: Signal<ToolSettings>;
+}
+
+export function ShapesTool({ settings }: Props) {
+  const { sizes, samples } = settings.value.shapes;
+  const calculate = (shapes: ToolSettings["shapes"]) =>
+    (settings.value = { ...settings.value, shapes });
   const asked = useAnswer(() => api.shapes({ sizes, samples }), [sizes, samples]);
   const shapes = asked.failure ? null : asked.answer;
   const shape = (pair: number[]) => pair.join("×");
@@ -39,7 +45,7 @@ export function ShapesTool() {
           <Entry
             label={t("ui.shapes.sizes")}
             text={sizes.join("-")}
-            submit={async (text) => (calculated.value = { samples, sizes: sizesIn(text) })}
+            submit={async (text) => calculate({ samples, sizes: sizesIn(text) })}
           />
         </div>
         <div class="field">
@@ -47,7 +53,7 @@ export function ShapesTool() {
           <Entry
             label={t("ui.shapes.samples")}
             text={`${samples}`}
-            submit={async (text) => (calculated.value = { sizes, samples: sizeIn(text) })}
+            submit={async (text) => calculate({ sizes, samples: sizeIn(text) })}
           />
         </div>
       </div>
@@ -97,18 +103,16 @@ export function Collapse({ session }: { session: Session }) {
   ]);
   if (asked.failure || !asked.answer) return <Failure of={asked} />;
   return (
-    <div aria-busy={asked.isStale}>
+    <div class="collapse" aria-busy={asked.isStale}>
       <Formulas lines={asked.answer.lines} />
       <Note>{asked.answer.message}</Note>
     </div>
   );
 }
 
-const foldings = signal(4);
+const useDepth = ({ depth }: ToolSettings) => useAnswer(() => api.depth(depth), [depth]);
 
-const useDepth = () => useAnswer(() => api.depth({ depth: foldings.value }), [foldings.value]);
-
-function DepthSlider({ label }: { label: string }) {
+function DepthSlider({ label, settings }: Props & { label: string }) {
   return (
     <label class="field">
       <b>{label}</b>
@@ -116,15 +120,17 @@ function DepthSlider({ label }: { label: string }) {
         type="range"
         min={1}
         max={6}
-        value={foldings.value}
-        onInput={({ currentTarget }) => (foldings.value = currentTarget.valueAsNumber)}
+        value={settings.value.depth.depth}
+        onInput={({ currentTarget }) =>
+          (settings.value = { ...settings.value, depth: { depth: currentTarget.valueAsNumber } })
+        }
       />
     </label>
   );
 }
 
-export function TentTool() {
-  const asked = useDepth();
+export function TentTool({ settings }: Props) {
+  const asked = useDepth(settings.value);
   const figures = asked.answer;
   if (!figures || asked.failure)
     return (
@@ -135,7 +141,7 @@ export function TentTool() {
   const { outputs, units, pieces, shallow_units } = figures;
   return (
     <main class="card tool">
-      <DepthSlider label={t("ui.tent.layers", { count: units / 2 })} />
+      <DepthSlider settings={settings} label={t("ui.tent.layers", { count: units / 2 })} />
       <svg
         viewBox="-20 -10 640 290"
         role="img"
@@ -165,8 +171,8 @@ export function TentTool() {
   );
 }
 
-export function ParityTool() {
-  const asked = useDepth();
+export function ParityTool({ settings }: Props) {
+  const asked = useDepth(settings.value);
   const figures = asked.answer;
   if (!figures || asked.failure)
     return (
@@ -177,7 +183,7 @@ export function ParityTool() {
   const levels = Math.log2(figures.bits);
   return (
     <main class="card tool">
-      <DepthSlider label={t("ui.parity.bits", { count: figures.bits })} />
+      <DepthSlider settings={settings} label={t("ui.parity.bits", { count: figures.bits })} />
       <Gates
         label={t("ui.parity.tree", { count: figures.tree_gates })}
         rows={range(levels + 1).map((level) => 2 ** level)}

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import type { MarkingQuery, Paper } from "../../api/client";
 import { api } from "../../api/client";
 import type { Schemas } from "../../model/types";
-import { shared } from "../../preferences";
+import { shared, usualNotation } from "../../preferences";
 import { download, save } from "../../ui/download";
 export const homework = shared("homework", {
   seed: 1,
@@ -17,7 +17,9 @@ export const classMarks = signal<{
 } | null>(null);
 
 export const getPaper = (paper: Paper) =>
-  api.paper(paper, homework.value as Schemas["PrintRequest"]).then(save);
+  api
+    .paper(paper, { ...homework.value, ...usualNotation.value } as Schemas["PrintRequest"])
+    .then(save);
 
 export async function markTable(file: File) {
   const { seed, kinds } = homework.value;

@@ -26,8 +26,18 @@ const NONE: Progress = { seed: 1, answers: {}, solved: [] };
 
 export const progressIn = (kind: string) => progress.value[kind] ?? NONE;
 
-export const answersTo = ({ kind, seed }: Schemas["Problem"]) =>
-  progressIn(kind).answers[seed] ?? {};
+/** Where a notation makes a blank another question, it keeps an answer of its own. */
+function keyOf({ kind, samples_as, blanks }: Schemas["Problem"], label: string) {
+  const isDerivative = blanks.some((blank) => blank.label === label && /^da:/.test(blank.quantity));
+  return isDerivative || (kind === "shapes" && samples_as === "rows") ? `${label}'` : label;
+}
+
+export function answersTo(problem: Schemas["Problem"]): Answers {
+  const kept = progressIn(problem.kind).answers[problem.seed] ?? {};
+  return Object.fromEntries(
+    problem.blanks.map(({ label }) => [label, kept[keyOf(problem, label)] ?? ""]),
+  );
+}
 
 function note(
   { kind, seed }: Schemas["Problem"],
@@ -41,15 +51,24 @@ function note(
 
 export const answer = (problem: Schemas["Problem"], label: string, text: string) =>
   note(problem, ({ answers }) => ({
-    answers: { ...answers, [problem.seed]: { ...answers[problem.seed], [label]: text } },
+    answers: {
+      ...answers,
+      [problem.seed]: { ...answers[problem.seed], [keyOf(problem, label)]: text },
+    },
   }));
 
 /** Each mark comes with the text that it was given for. */
 export type Marks = Record<string, Schemas["Mark"] & { text: string }>;
 
 export async function check(problem: Schemas["Problem"]): Promise<Marks> {
-  const [{ kind, seed }, answers] = [problem, answersTo(problem)];
-  const { marks, score, total } = await api.mark({ kind: kind as ProblemName, seed, answers });
+  const [{ kind, seed, notation, samples_as }, answers] = [problem, answersTo(problem)];
+  const { marks, score, total } = await api.mark({
+    kind: kind as ProblemName,
+    seed,
+    notation,
+    samples_as,
+    answers,
+  });
   if (score === total) note(problem, ({ solved }) => ({ solved: [...new Set([...solved, seed])] }));
   return Object.fromEntries(
     marks.map((mark) => [mark.label, { ...mark, text: answers[mark.label] ?? "" }]),

@@ -72,7 +72,14 @@ export const copyIntoDraft = ({ scenes, title }: Lesson) => addScenes(scenes, ti
 
 async function draft() {
   const { title, scenes } = await stored();
-  return { title: title || t("ui.draft"), scenes: scenes.map(({ id: _, ...scene }) => scene) };
+  return {
+    title: title || t("ui.draft"),
+    // A scene that names no notation was captioned when there was only one.
+    scenes: scenes.map(({ id: _, ...scene }) => ({
+      ...scene,
+      viewpoint: { notation: "error" as const, samples_as: "columns" as const, ...scene.viewpoint },
+    })),
+  };
 }
 
 export async function draftLinkText() {

@@ -1,6 +1,7 @@
 import { cellPath, heatPaths } from "../../model/heat";
 import { FOOT, textWidth } from "../../model/layout";
 import { range } from "../../model/maths";
+import { backwardOf } from "../../model/quantity";
 import type { Scene } from "../../model/scene";
 import { t } from "../../preferences";
 import { layerTitle } from "../../ui/names";
@@ -54,7 +55,7 @@ export function Columns({
         y={layout.y(depth, 0) - 1.2 * layout.font}
         font-size={Math.max(11, font - 1)}
       >
-        {layout.targetWidth > 44 ? t("ui.target") : "y"}
+        {trace.targets && (layout.targetWidth > 44 ? t("ui.target") : "y")}
       </text>
     </g>
   );
@@ -72,10 +73,13 @@ function WideLayer({
   const { first, shown } = trace.layers[l];
   const columns = Math.ceil(Math.sqrt(trace.sizes[l]));
   const rows = Math.ceil(trace.sizes[l] / columns);
+  const { gathered } = backwardOf(trace);
   const what =
-    step.phase === "backward" && age({ what: "error", l, k: first }) >= 0 ? "error" : "a";
+    step.phase === "backward" && age({ what: gathered, l, k: first }) >= 0 ? gathered : "a";
   const values =
-    age({ what, l, k: first }) >= 0 ? trace.layers[l][what].map((row) => row[trace.sample]) : [];
+    age({ what, l, k: first }) >= 0
+      ? trace.layers[l][what].map((row) => row[trace.sample] ?? 0)
+      : [];
   const label = t("ui.window", { first: first + 1, last: first + shown, count: trace.sizes[l] });
 
   function jump({ currentTarget, clientX, clientY }: MouseEvent) {

@@ -4,8 +4,9 @@ import { clamp } from "../../model/maths";
 import type { Moment } from "../../model/moment";
 import { edgeLabels, type Scene, sceneOf } from "../../model/scene";
 import { NAME_FONT } from "../../model/scene/names";
-import { presenting, t } from "../../preferences";
+import { t } from "../../preferences";
 import { usePlayer } from "../../session/context";
+import { useIsInHall } from "../../ui/hall";
 import { pointed } from "../../ui/pointing";
 import { useSize } from "../../ui/useSize";
 import { Columns } from "./Columns";
@@ -25,8 +26,10 @@ interface Props {
 export function Diagram({ moment, zoom = 1, onPaths = null, onWindow, children }: Props) {
   const [frame, size] = useSize<HTMLDivElement>();
   // For a lecture hall it is laid out in less room, and then enlarged.
+  const rows = Math.max(...moment.trace.layers.map(({ shown }) => shown));
+  const [width, height] = [Math.min(720, 170 + 190 * moment.depth), Math.min(440, 70 + 125 * rows)];
   const scale =
-    presenting.value && size ? clamp(Math.min(size.width / 720, size.height / 440), 1, 2) : 1;
+    useIsInHall() && size ? clamp(Math.min(size.width / width, size.height / height), 1, 2) : 1;
   const scene = useMemo(
     () =>
       size &&
@@ -41,30 +44,28 @@ export function Diagram({ moment, zoom = 1, onPaths = null, onWindow, children }
   useEffect(() => {
     const subject = scene?.units.find((unit) => unit.role === "subject");
     if (!subject || !scene || !size) return;
-    const behind =
-      scene.edges.some((edge) => edge.active) && scene.step.kind !== "gather"
-        ? scene.layout.gap / 2
-        : 0;
+    const { layout, step } = scene;
+    const middle = step.carries ? (layout.x(step.layer - 1) + layout.x(step.layer)) / 2 : subject.x;
     frame.current?.scrollTo({
-      left: scale * (subject.x - behind) - size.width / 2,
+      left: scale * middle - size.width / 2,
       top: scale * subject.y - size.height / 2,
     });
   }, [moment.step.id, zoom]);
 
   return (
-    <div class={`diagram ${overflows ? "scrolls" : ""}`} ref={frame}>
+    <div class={`diagram ${overflows ? "scrolls" : ""}`} style={{ "--rows": rows }} ref={frame}>
       {scene && <Picture scale={scale} scene={scene} onPaths={onPaths} onWindow={onWindow} />}
       {children}
     </div>
   );
 }
 
-export function Picture({
+function Picture({
   scene,
-  scale = 1,
+  scale,
   onPaths = null,
   onWindow,
-}: { scene: Scene; scale?: number } & Pick<Props, "onPaths" | "onWindow">) {
+}: { scene: Scene; scale: number } & Pick<Props, "onPaths" | "onWindow">) {
   return (
     <svg
       viewBox={`0 0 ${scene.layout.width} ${scene.layout.height}`}

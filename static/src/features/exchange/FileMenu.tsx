@@ -9,19 +9,22 @@ import { Menu } from "../../ui/controls";
 import { FilePicker } from "../../ui/FilePicker";
 import { attempt, complain } from "../../ui/status";
 import { collectScene } from "../course/shelf";
+import { visit } from "../course/tour";
 import { openFile } from "./opening";
-import { savePng, saveSvg } from "./picture";
+import { saveLessonAsSlides, savePassAsSlides, savePng, saveSvg } from "./picture";
 import { exportHistory, exportPass, exportTraining, saveFile } from "./saving";
 
 const fold = () => document.querySelector(".masthead details")?.removeAttribute("open");
 
-function Item({ name, act }: { name: Key; act(): Promise<unknown> }) {
+/** What is drawn `offStage` waits for the page to be idle, so it must not count as a wait itself. */
+function Item({ name, act, isDrawn }: { name: Key; act(): Promise<unknown>; isDrawn?: boolean }) {
   return (
     <button
       type="button"
       onClick={() => {
         fold();
-        attempt(act());
+        if (isDrawn) act().catch(complain);
+        else attempt(act());
       }}
     >
       {t(name)}
@@ -41,13 +44,26 @@ export function FileMenu() {
           }}
         />
         {inView.value && <Exports session={inView.value} />}
+        {(inView.value || visit.value) && <Pictures session={inView.value} />}
       </div>
     </Menu>
   );
 }
 
+function Pictures({ session }: { session: Session | null }) {
+  const lesson = visit.value;
+  return (
+    <>
+      <h3>{t("ui.export.of_view")}</h3>
+      <Item isDrawn name="ui.export.svg" act={() => saveSvg(session)} />
+      <Item isDrawn name="ui.export.png" act={() => savePng(session)} />
+      {lesson && <Item isDrawn name="ui.export.lesson" act={() => saveLessonAsSlides(lesson)} />}
+    </>
+  );
+}
+
 function Exports({ session }: { session: Session }) {
-  const { page, stepper, training, player } = session;
+  const { page, stepper, training } = session;
   const isTraining = page.value === "train";
   if (isTraining ? !training.setup.value || training.isBlank.value : !stepper.work.value)
     return null;
@@ -61,8 +77,9 @@ function Exports({ session }: { session: Session }) {
       <Item name="ui.draft.add" act={() => collectScene(session)} />
       <h3>{t(isTraining ? "ui.export.of_next_step" : "ui.export.of_pass")}</h3>
       <Item name="ui.export.html" act={() => exportPass(opened(), "html")} />
-      {!isTraining && <Item name="ui.export.svg" act={() => saveSvg(player)} />}
-      {!isTraining && <Item name="ui.export.png" act={() => savePng(player)} />}
+      {!isTraining && (
+        <Item isDrawn name="ui.export.slides" act={() => savePassAsSlides(session)} />
+      )}
       <Item name="ui.export.latex" act={() => exportPass(opened(), "latex")} />
       <Item name="ui.export.markdown" act={() => exportPass(opened(), "markdown")} />
       {isTraining && <h3>{t("ui.export.of_run")}</h3>}

@@ -1,86 +1,115 @@
-/** The diagram at the present step, as a file that needs none of the page's style sheets. */
+/** The view as a picture, and a pass or a lesson as slides: files that need nothing of the page. */
+import type { ComponentChild } from "preact";
 
-import { render } from "preact";
 import { base64Of } from "../../api/tables";
-import { sceneOf } from "../../model/scene";
-import { PlayerContext } from "../../session/context";
-import type { Player } from "../../session/player";
+import type { Opened } from "../../model/types";
+import { language, t } from "../../preferences";
+import type { Session } from "../../session/session";
+import { createSession } from "../../session/session";
 import { download } from "../../ui/download";
-import { Picture } from "../diagram/Diagram";
+import { tell } from "../../ui/status";
+import { ExplorerOf } from "../course/Explorer";
+import { SceneView } from "../course/Lessons";
+import { openScene } from "../course/scene";
+import type { Visit } from "../course/tour";
+import { offStage, SLIDE } from "./offStage";
+import { fontsFor, svgOf } from "./vector";
 
-const ROOM = { width: 1100, height: 620 };
 const PNG_SCALE = 2;
-const STYLES = [
-  "fill",
-  "fill-opacity",
-  "stroke",
-  "stroke-opacity",
-  "stroke-width",
-  "stroke-dasharray",
-  "stroke-linecap",
-  "font-size",
-  "font-weight",
-  "text-anchor",
-];
+const VIEWS = ".stage, .side-by-side, .network, .output, .curves, .race, .tool";
+const CONTROLS = `.switch, .segmented, .rule-menu, .controls, .chips, .toggle, .square, select,
+  input[type=range], .link.hint, .grid .link, .foot .hint, .output > .hint, .matrix-view > .hint`;
 
-async function fontFace(): Promise<string> {
-  const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]);
-  const rule = rules.find(
-    (other) => other instanceof CSSFontFaceRule && other.cssText.includes("Inter"),
-  ) as CSSRule;
-  const address = new URL(
-    rule.cssText.match(/url\("(.*?)"\)/)?.[1] ?? "",
-    rule.parentStyleSheet?.href ?? "",
-  );
-  const font = await base64Of(await (await fetch(address)).blob());
-  return `@font-face{font-family:Inter;font-weight:100 900;src:url(data:font/woff2;base64,${font})}text{font-variant-numeric:tabular-nums}`;
+const textOf = (svg: Element) => new XMLSerializer().serializeToString(svg);
+const viewsIn = (root: ParentNode) => [...root.querySelectorAll(VIEWS)];
+
+/** The same again, in a session that can be stepped through without moving the user's. */
+async function copyOf(session: Session) {
+  const copy = createSession();
+  await copy.open(session.snapshot() as Opened);
+  return copy;
 }
 
-async function svgFile(player: Player) {
-  const { moment, pause } = player;
-  if (!moment.value) throw new Error("there is no diagram");
-  pause();
-  const scene = sceneOf(moment.value, ROOM);
-  const holder = document.body.appendChild(
-    Object.assign(document.createElement("div"), { className: "diagram off-stage" }),
-  );
-  render(
-    <PlayerContext.Provider value={player}>
-      <Picture scene={scene} />
-    </PlayerContext.Provider>,
-    holder,
-  );
-  const drawn = holder.firstElementChild as SVGSVGElement;
-  const copy = drawn.cloneNode(true) as SVGSVGElement;
-  const copies = copy.querySelectorAll("*");
-  drawn.querySelectorAll("*").forEach((element, i) => {
-    const style = getComputedStyle(element);
-    for (const name of ["class", "role", "tabindex", "aria-label"]) copies[i].removeAttribute(name);
-    if (element.matches(".reach, .head rect, .numeral:not(.pill) rect")) copies[i].remove();
-    else if (element.tagName !== "g")
-      for (const name of STYLES)
-        copies[i].setAttribute(name, style.getPropertyValue(name).replaceAll("px", ""));
+/** A pass is drawn afresh with room enough. Anything else is taken as it stands. */
+async function pictureOf(session: Session | null): Promise<Element> {
+  if (!session || !document.querySelector("main:is(.stepper, .compare)"))
+    return svgOf(viewsIn(document), CONTROLS.replace(".controls, ", ".race .controls, "));
+  const view = <ExplorerOf session={await copyOf(session)} />;
+  return offStage("picture", async ({ show, grow }) => {
+    const parts = (await show(view)).querySelectorAll(".side-by-side, .values-view, .room");
+    grow(Math.max(0, ...[...parts].map((part) => part.scrollHeight - part.clientHeight)));
+    return svgOf(viewsIn(await show(view)), CONTROLS);
   });
-  const paper = getComputedStyle(holder).backgroundColor;
-  render(null, holder);
-  holder.remove();
-
-  copy.insertAdjacentHTML(
-    "afterbegin",
-    `<style>${await fontFace()}</style><rect width="100%" height="100%" fill="${paper}"/>`,
-  );
-  copy.setAttribute("font-family", "Inter, Arial, sans-serif");
-  return new Blob([new XMLSerializer().serializeToString(copy)], { type: "image/svg+xml" });
 }
 
-export const saveSvg = async (player: Player) => download("diagram.svg", await svgFile(player));
+async function svgFile(session: Session | null) {
+  const svg = await pictureOf(session);
+  const style = document.createElementNS(svg.namespaceURI, "style");
+  style.append(await fontsFor(textOf(svg)));
+  svg.prepend(style);
+  return new Blob([textOf(svg)], { type: "image/svg+xml" });
+}
 
-export async function savePng(player: Player) {
+export const saveSvg = async (session: Session | null) =>
+  download("picture.svg", await svgFile(session));
+
+export async function savePng(session: Session | null) {
   const image = Object.assign(new Image(), {
-    src: `data:image/svg+xml;base64,${await base64Of(await svgFile(player))}`,
+    src: `data:image/svg+xml;base64,${await base64Of(await svgFile(session))}`,
   });
   await image.decode();
   const canvas = new OffscreenCanvas(PNG_SCALE * image.width, PNG_SCALE * image.height);
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
-  download("diagram.png", await canvas.convertToBlob());
+  download("picture.png", await canvas.convertToBlob());
+}
+
+/** A browser pages through it with any clicker, and prints it as a PDF with a slide to a page. */
+async function saveSlides(views: AsyncIterable<ComponentChild>) {
+  const slides: string[] = [];
+  await offStage("slide", async ({ show }) => {
+    for await (const view of views) {
+      tell(t("ui.export.slides.progress", { count: slides.length + 1 }));
+      slides.push(textOf(svgOf([await show(view)], ".link.hint")));
+    }
+  });
+  const markup = slides.join("\n");
+  const page = `<!doctype html><html lang="${language.peek()}"><meta charset="utf-8">
+<title>Backprop Explorer</title><style>${await fontsFor(markup)}
+@page { size: ${SLIDE.width}px ${SLIDE.height}px; margin: 0 }
+html { scroll-snap-type: y mandatory } body { margin: 0 }
+body > svg { display: block; width: 100%; height: 100vh; scroll-snap-align: start; break-inside: avoid }
+</style><body>${markup}`;
+  download("slides.html", new Blob([page], { type: "text/html" }));
+  tell(t("ui.export.slides.done", { count: slides.length }));
+}
+
+export async function savePassAsSlides(session: Session) {
+  const copy = await copyOf(session);
+  async function* steps() {
+    copy.go("step");
+    if (copy.player.view.value === "values") copy.player.view.value = "diagram";
+    for (const index of copy.player.moment.value?.trace.timeline.keys() ?? []) {
+      copy.player.closePanel();
+      copy.player.seek(index);
+      yield <ExplorerOf session={copy} />;
+    }
+  }
+  await saveSlides(steps());
+}
+
+/** A slide for each press of the clicker. */
+export function saveLessonAsSlides(from: Visit) {
+  async function* presses() {
+    for (const [index, shown] of from.lesson.scenes.entries()) {
+      const scene = await openScene(shown);
+      const view = () => <SceneView visit={{ ...from, index, scene }} />;
+      await scene.finish();
+      yield view();
+      for await (const _ of scene.beats()) {
+        scene.session.player.pause();
+        yield view();
+      }
+    }
+  }
+  return saveSlides(presses());
 }

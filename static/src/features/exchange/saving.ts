@@ -5,7 +5,7 @@ import { api } from "../../api/client";
 import { fragmentOf, LONGEST_LINK } from "../../model/link";
 import { experimentAt, historyWith, type Run, stepOf } from "../../model/run";
 import type { Opened, Trained } from "../../model/types";
-import { usualDigits } from "../../preferences";
+import { usualDigits, usualNotation } from "../../preferences";
 import { fileText, forALink } from "../../session/files";
 import { replayed } from "../../session/slices";
 import { downloadJson, save } from "../../ui/download";
@@ -27,7 +27,11 @@ export const saveFile = async (opened: Opened) =>
 export function exportPass({ experiment, viewpoint }: Opened, form: ExportForm) {
   const { by, sample, first_units, step } = viewpoint;
   const digits = viewpoint.digits ?? usualDigits.value;
-  return api.export(form, { ...experiment, by, sample, first_units, step, digits }).then(save);
+  const usual = usualNotation.value;
+  const notation = viewpoint.notation ?? usual.notation;
+  const samples_as = viewpoint.samples_as ?? usual.samples_as;
+  const options = { by, sample, first_units, step, digits, notation, samples_as };
+  return api.export(form, { ...experiment, ...options }).then(save);
 }
 
 /** A script has one set of settings, so it starts where they last changed. */
@@ -36,7 +40,7 @@ export async function exportTraining(run: Run, { steps_per_epoch }: Trained, lib
   const first = run.changes.findLast(({ step }) => step < now)?.step ?? stepOf(run.start);
   const steps = now - first || EPOCHS_OF_A_NEW_RUN * steps_per_epoch;
   const start = experimentAt((await replayed(run, first)).run);
-  return api.export(library, { ...start, steps }).then(save);
+  return api.export(library, { ...start, ...usualNotation.value, steps }).then(save);
 }
 
 export const exportHistory = (run: Run, { now }: Trained) =>

@@ -1,33 +1,35 @@
-import { useEffect, useLayoutEffect } from "preact/hooks";
-import { clamp, range } from "../../model/maths";
+import { useEffect } from "preact/hooks";
+import { range } from "../../model/maths";
 import type { Moment } from "../../model/moment";
 import type { Operand, Step } from "../../model/types";
 import { t } from "../../preferences";
 import { usePlayer } from "../../session/context";
+import { useZoomToFit } from "../../ui/fitting";
 import { Tex } from "../../ui/Tex";
-import { useSize } from "../../ui/useSize";
 
-const SMALLEST = 0.72; // below this, the blocks scroll
+function centreOn(element?: Element | null, frame?: Element | null) {
+  if (!element || !frame) return;
+  const [inner, outer] = [element.getBoundingClientRect(), frame.getBoundingClientRect()];
+  frame.scrollBy(
+    inner.x + inner.width / 2 - outer.x - outer.width / 2,
+    inner.y + inner.height / 2 - outer.y - outer.height / 2,
+  );
+}
 
 /** Each layer as a forward and a backward block, with the cache passing between them. */
 export function BlockView({ moment: { trace, step, index, depth } }: { moment: Moment }) {
   const { seek } = usePlayer();
-  const [frame, size] = useSize<HTMLDivElement>();
-  useLayoutEffect(() => {
-    const blocks = frame.current?.firstElementChild as HTMLElement;
-    blocks.style.zoom = "1";
-    const fit = size
-      ? Math.min((size.width - 30) / blocks.scrollWidth, (size.height - 84) / blocks.offsetHeight)
-      : 1;
-    blocks.style.zoom = `${clamp(fit, SMALLEST, 1.3)}`;
-  }, [size, trace]);
+  const frame = useZoomToFit(["whole", "brief"], {
+    otherwise: "brief",
+    least: 0.85,
+    enough: 0.95,
+    most: 1.8,
+  });
   useEffect(
-    () =>
-      frame.current
-        ?.querySelector(".block.current")
-        ?.scrollIntoView({ block: "nearest", inline: "center" }),
+    () => centreOn(frame.current?.querySelector(".block.current"), frame.current),
     [step.id],
   );
+  const goesBack = Boolean(trace.targets);
 
   const first = (kind: Step["kind"], l: number) =>
     trace.timeline.findIndex((other) => other.kind === kind && other.layer === l);
@@ -42,7 +44,7 @@ export function BlockView({ moment: { trace, step, index, depth } }: { moment: M
     return (
       <button
         type="button"
-        class={`block ${isCurrent ? "current" : index < start ? "ahead" : ""}`}
+        class={`block ${isCurrent ? "current" : index < start ? "ahead" : ""} ${l === Math.max(1, step.layer) ? "" : "elsewhere"}`}
         style={{ gridArea: `${row} / ${2 * l}` }}
         onClick={() => seek(start)}
       >
@@ -70,52 +72,65 @@ export function BlockView({ moment: { trace, step, index, depth } }: { moment: M
       {title && <b>{title}</b>}
       {operands.map(({ symbol, shape }) => (
         <span key={symbol}>
-          <Tex source={symbol} /> <small>{shape.join("×")}</small>
+          <Tex source={symbol} /> <span class="shape">{shape.join("×")}</span>
         </span>
       ))}
     </div>
   );
 
+  const wayBack = (l: number) => {
+    const source = equations("sum", l)[0].operands.filter(({ what }) => what === "a");
+    const gradients = equations("gradient", l).map(({ operands }) => operands[0]);
+    return (
+      <>
+        {arrow(
+          "downward",
+          [result("sum", l), ...source],
+          [2, 2 * l],
+          first("sum", l),
+          t("ui.block.cache"),
+        )}
+        {block(["delta", "gradient", "gather"], l, t("ui.block.backward", { layer: l }), 3)}
+        {arrow("left", [result("gather", l)], [3, 2 * l - 1], first("gather", l))}
+        {arrow("downward", gradients.slice(0, 2), [4, 2 * l], first("gradient", l))}
+        {block(["update"], l, t("phase.update"), 5)}
+      </>
+    );
+  };
+
+  const hint = trace.rule !== "gradient" ? "direction" : trace.notation === "error" && "error";
   return (
-    <div class="block-view" ref={frame}>
-      <div class="blocks">
-        {arrow("right", [result("inputs", 0)], [1, 1], 0)}
-        {range(depth, 1).map((l) => (
-          <div key={l} class="contents">
-            {block(["sum", "activate"], l, t("ui.block.forward", { layer: l }), 1)}
-            {arrow("right", [result("activate", l)], [1, 2 * l + 1], first("activate", l))}
-            {arrow(
-              "downward",
-              [result("sum", l), equations("sum", l)[0].operands[2]],
-              [2, 2 * l],
-              first("sum", l),
-              t("ui.block.cache"),
-            )}
-            {block(["delta", "gather", "gradient"], l, t("ui.block.backward", { layer: l }), 3)}
-            {arrow("left", [result("gather", l)], [3, 2 * l - 1], first("gather", l))}
-            {arrow(
-              "downward",
-              equations("gradient", l).map(({ operands }) => operands[0]),
-              [4, 2 * l],
-              first("gradient", l),
-            )}
-            {block(["update"], l, t("phase.update"), 5)}
-          </div>
-        ))}
-        {arrow("left", [result("error", depth)], [3, 2 * depth + 1], first("error", depth))}
-        <button
-          type="button"
-          class={`block ${step.phase === "loss" ? "current" : step.phase === "forward" ? "ahead" : ""}`}
-          style={{ gridArea: `1 / ${2 * depth + 2} / 4` }}
-          onClick={() => seek(first("loss", depth))}
-        >
-          <b>{t("phase.loss")}</b>
-          <Tex source={equations("error", depth)[0].formula} />
-        </button>
+    <div class="block-view">
+      <div class="room" ref={frame}>
+        <div class="blocks">
+          {arrow("right", [result("inputs", 0)], [1, 1], 0)}
+          {range(depth, 1).map((l) => (
+            <div key={l} class="contents">
+              {block(["sum", "activate"], l, t("ui.block.forward", { layer: l }), 1)}
+              {arrow("right", [result("activate", l)], [1, 2 * l + 1], first("activate", l))}
+              {goesBack && wayBack(l)}
+            </div>
+          ))}
+          {goesBack &&
+            arrow("left", [result("error", depth)], [3, 2 * depth + 1], first("error", depth))}
+          {goesBack && (
+            <button
+              type="button"
+              class={`block ${step.phase === "loss" ? "current" : step.phase === "forward" ? "ahead elsewhere" : "elsewhere"}`}
+              style={{ gridArea: `1 / ${2 * depth + 2} / 4` }}
+              onClick={() => seek(first("loss", depth))}
+            >
+              <b>{t("phase.loss")}</b>
+              <Tex source={equations("error", depth)[0].formula} />
+            </button>
+          )}
+        </div>
       </div>
-      <p class="hint">
-        {t(trace.rule === "gradient" ? "ui.block.hint" : "ui.block.hint.direction")}
-      </p>
+      {goesBack && (
+        <p class="hint">
+          {t("ui.block.hint")} {hint && t(`ui.block.hint.${hint}`)}
+        </p>
+      )}
     </div>
   );
 }

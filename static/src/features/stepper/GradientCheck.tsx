@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { api } from "../../api/client";
+import { Refusal } from "../../api/transport";
 import { formatNumber } from "../../model/format";
 import type { Moment } from "../../model/moment";
 import type { Experiment } from "../../model/types";
@@ -7,6 +8,7 @@ import { t } from "../../preferences";
 import { usePlayer } from "../../session/context";
 import { Note } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
+import { Entry } from "../../ui/Entry";
 import { quantityName } from "../../ui/names";
 import { useAnswer } from "../../ui/useAnswer";
 
@@ -14,9 +16,19 @@ const MOST_ROWS = 250;
 
 export const isChecking = signal(false);
 
+/** The step h of a finite difference. With none, the server picks one for each parameter. */
+export const probeStep = signal<number | null>(null);
+
+function stepIn(text: string): number | null {
+  const h = Number(text.normalize("NFKC").replace("−", "-").replace(",", "."));
+  if (text.trim() && !(h >= 1e-300 && h <= 1e6)) throw new Refusal(t("ui.check.h.help"), "h");
+  return h || null;
+}
+
 export function GradientCheck({ experiment, moment }: { experiment: Experiment; moment: Moment }) {
   const [{ trace }, { inspect }] = [moment, usePlayer()];
-  const asked = useAnswer(() => api.check(experiment), [experiment]);
+  const h = probeStep.value;
+  const asked = useAnswer(() => api.check({ ...experiment, h }), [experiment, h]);
   const report = asked.isStale ? null : asked.answer;
   const close = () => (isChecking.value = false);
   const checks =
@@ -26,6 +38,14 @@ export function GradientCheck({ experiment, moment }: { experiment: Experiment; 
   return (
     <Dialog title={t("ui.check")} onClose={close}>
       <p class="sentence">{t("ui.check.about")}</p>
+      <div class="field">
+        <span>{t("ui.check.h")}</span>
+        <Entry
+          label={t("ui.check.h")}
+          text={h ? formatNumber(h, 9) : ""}
+          submit={async (text) => (probeStep.value = stepIn(text))}
+        />
+      </div>
       <p role="status">
         <b>{report?.message ?? asked.failure ?? t("ui.working")}</b>
       </p>

@@ -17,8 +17,8 @@ const MOST_PARTS = 16;
 
 const precise =
   ({ trace }: Moment) =>
-  (value: number) =>
-    formatNumber(value, trace.digits, 6);
+  (value: number | null) =>
+    formatNumber(value ?? NaN, trace.digits, 6);
 
 export function Inspector({ explained, moment }: { explained: Explanation; moment: Moment }) {
   const { quantity, value, chain, check } = explained;
@@ -41,7 +41,7 @@ export function Inspector({ explained, moment }: { explained: Explanation; momen
         <div class="headline">
           <Tex source={`${explained.symbol} =`} />
           {isEditable(quantity, moment.depth) && !isSetting ? (
-            <ValueEntry key={quantity} id={quantity} value={value} trace={moment.trace} />
+            <ValueEntry key={quantity} id={quantity} value={value ?? NaN} trace={moment.trace} />
           ) : (
             <b>{precisely(value)}</b>
           )}
@@ -57,7 +57,7 @@ export function Inspector({ explained, moment }: { explained: Explanation; momen
           {explained.terms.map((term) => (
             <li key={term.quantity}>
               <button type="button" data-q={term.quantity} title={term.name}>
-                <Tex source={term.symbol} /> {formatNumber(term.value, moment.trace.digits)}
+                <Tex source={term.symbol} /> {formatNumber(term.value ?? NaN, moment.trace.digits)}
               </button>
             </li>
           ))}
@@ -133,7 +133,9 @@ function Chain({ chain, moment }: { chain: Schemas["Chain"]; moment: Moment }) {
             </button>
           ))}
           <p class="total">
-            <span>{t("ui.mean", { count: trace.samples })}</span>
+            <span>
+              {trace.reduction === "sum" ? t("ui.sum") : t("ui.mean", { count: trace.samples })}
+            </span>
             <b>{precisely(chain.value)}</b>
           </p>
         </div>

@@ -3,7 +3,7 @@ import { gridOf } from "../../model/matrix";
 import type { Moment } from "../../model/moment";
 import { idOf, numberAt } from "../../model/quantity";
 import { recipeOf } from "../../model/run";
-import type { Activation, Edit, Experiment, Schemas } from "../../model/types";
+import type { Activation, Edit, Experiment, Schemas, Trace } from "../../model/types";
 import { t } from "../../preferences";
 import { choices } from "../../session/catalogue";
 import { useSession } from "../../session/context";
@@ -14,7 +14,9 @@ import { ValueEntry } from "./ValueEntry";
 
 /** One layer's size, activation and numbers. Layer 0 holds the data. */
 export function LayerEditor({ moment, l }: { moment: Moment; l: number }) {
-  const [{ trace, depth }, { edit }] = [moment, useSession().stepper];
+  const [{ trace, depth }, { edit, work }] = [moment, useSession().stepper];
+  const data = work.value?.experiment.data;
+  const count = data && "inputs" in data ? data.inputs.length : 0;
   const change = (wanted: Parameters<typeof edit>[0]) => edit(wanted).catch(complain);
   const grown =
     (by: number) =>
@@ -66,8 +68,13 @@ export function LayerEditor({ moment, l }: { moment: Moment; l: number }) {
         {l === 0 && <Grid moment={moment} l={0} what="inputs" />}
         {l > 0 && <Grid moment={moment} l={l} what="weights" />}
         {l > 0 && <Grid moment={moment} l={l} what="biases" />}
-        {(l === 0 || l === depth) && <Grid moment={moment} l={depth} what="targets" />}
+        {(l === 0 || l === depth) && trace.targets && (
+          <Grid moment={moment} l={depth} what="targets" />
+        )}
       </div>
+      {l === 0 && trace.samples < count && (
+        <p class="hint">{t("ui.edit.batch", { count: trace.samples, all: count })}</p>
+      )}
       <div class="controls">
         {l === 0 && (
           <button type="button" data-repeats onClick={() => change({ action: "add_sample" })}>
@@ -100,14 +107,16 @@ export function LayerEditor({ moment, l }: { moment: Moment; l: number }) {
 
 type What = Schemas["Paste"]["what"];
 
-/** Data has a row for each sample here, as in the tables that it is pasted from. */
 function Grid({ moment: { trace }, l, what }: { moment: Moment; l: number; what: What }) {
   const [isPasting, setPasting] = useState(false);
   const isData = what === "inputs" || what === "targets";
+  const isTurned = isData || trace.samples_as === "rows";
+  const units = (end: "from" | "to", unit: number) => t(`ui.edit.${end}`, { unit: unit + 1 });
+  const ofSource = (j: number) => (what === "biases" ? "b" : units("from", j));
   const { rows, columns, at } = gridOf(trace, {
     what: what === "inputs" ? "a" : what,
     layer: l,
-    transposed: isData,
+    transposed: isTurned,
   });
   return (
     <section class="grid">
@@ -123,23 +132,25 @@ function Grid({ moment: { trace }, l, what }: { moment: Moment; l: number; what:
           {t("ui.edit.paste")}
         </button>
       </h3>
-      {isPasting && <PasteBox l={l} what={what} onDone={() => setPasting(false)} />}
+      {isPasting && <PasteBox l={l} what={what} trace={trace} onDone={() => setPasting(false)} />}
       <div class="cells" style={{ gridTemplateColumns: `auto repeat(${columns.length}, 5.4em)` }}>
         <span />
         {columns.map((column) => (
           <small key={column}>
-            {what === "biases"
-              ? "b"
-              : what === "weights"
-                ? t("ui.edit.from", { unit: column + 1 })
-                : `${what === "inputs" ? "x" : "y"}${column + 1}`}
+            {isData
+              ? `${what === "inputs" ? "x" : "y"}${column + 1}`
+              : isTurned
+                ? units("to", column)
+                : ofSource(column)}
           </small>
         ))}
         {rows.flatMap((row) => [
           <small key={row}>
             {isData
               ? t("ui.sample_number", { sample: row + 1 })
-              : t("ui.edit.to", { unit: row + 1 })}
+              : isTurned
+                ? ofSource(row)
+                : units("to", row)}
           </small>,
           ...columns.map((column) => {
             const id = idOf(trace, at(row, column));
@@ -153,12 +164,22 @@ function Grid({ moment: { trace }, l, what }: { moment: Moment; l: number; what:
   );
 }
 
-function PasteBox({ l, what, onDone }: { l: number; what: What; onDone(): void }) {
+function PasteBox({
+  l,
+  what,
+  trace: { samples_as },
+  onDone,
+}: {
+  l: number;
+  what: What;
+  trace: Trace;
+  onDone(): void;
+}) {
   const { edit } = useSession().stepper;
   const [text, setText] = useState("");
   const [problem, setProblem] = useState("");
   const use = () =>
-    edit({ action: "paste", what, layer: l, text }).then(onDone, (error) =>
+    edit({ action: "paste", what, layer: l, text, samples_as }).then(onDone, (error) =>
       setProblem(describe(error)),
     );
   return (

@@ -1,23 +1,22 @@
 import { formatNumber } from "../../model/format";
 import type { Moment } from "../../model/moment";
-import { makes } from "../../model/moment";
+import { makes, sendsBack } from "../../model/moment";
+import { backwardOf } from "../../model/quantity";
 import { t } from "../../preferences";
 
-export function Legend({ moment: { step } }: { moment: Moment }) {
-  const isError = makes(step, "error") || makes(step, "flows");
+export function Legend({ moment: { step, trace } }: { moment: Moment }) {
+  const { gathered, flow } = backwardOf(trace);
+  const meaning = makes(step, gathered) || makes(step, flow) ? gathered : "sign";
+  const hasRibbons = sendsBack(step) || makes(step, "dz");
   return (
     <div class="legend">
-      <span>
-        <i class="up" />
-        {t(isError ? "ui.legend.up" : "ui.legend.positive")}
-      </span>
-      <span>
-        <i class="down" />
-        {t(isError ? "ui.legend.down" : "ui.legend.negative")}
-      </span>
-      <span class="wide-only">
-        {t(step.carries === "flows" || makes(step, "dz") ? "ui.legend.ribbons" : "ui.legend.wires")}
-      </span>
+      {(["up", "down"] as const).map((tone) => (
+        <span key={tone}>
+          <i class={tone} />
+          {t(`ui.legend.${meaning}.${tone}`)}
+        </span>
+      ))}
+      <span class="wide-only">{t(hasRibbons ? `ui.legend.${flow}` : "ui.legend.wires")}</span>
     </div>
   );
 }
@@ -25,21 +24,24 @@ export function Legend({ moment: { step } }: { moment: Moment }) {
 export function LossBadge({ moment: { trace, step, answerHidden } }: { moment: Moment }) {
   if (step.phase === "forward") return null;
   const isAfter = makes(step, "loss_after");
-  const places = isAfter ? trace.update_digits : trace.digits;
+  const number = (what: "loss" | "loss_after" | "penalty" | "penalty_after") => (
+    <button type="button" class="number" data-q={what}>
+      {answerHidden && makes(step, what)
+        ? "?"
+        : formatNumber(trace[what] ?? NaN, isAfter ? trace.update_digits : trace.digits)}
+    </button>
+  );
+  const part = (what: "loss" | "penalty") => (
+    <span>
+      {t(`ui.${what}`)}
+      {number(what)}
+      {isAfter && <>→{number(`${what}_after`)}</>}
+    </span>
+  );
   return (
     <div class={`loss ${isAfter || makes(step, "loss") ? "fresh" : ""}`}>
-      {t("ui.loss")}
-      <button type="button" class="number" data-q="loss">
-        {answerHidden && makes(step, "loss") ? "?" : formatNumber(trace.loss, places)}
-      </button>
-      {isAfter && (
-        <>
-          →
-          <button type="button" class="number" data-q="loss_after">
-            {answerHidden ? "?" : formatNumber(trace.loss_after, places)}
-          </button>
-        </>
-      )}
+      {part("loss")}
+      {trace.layers[1].penalised && part("penalty")}
     </div>
   );
 }

@@ -24,12 +24,12 @@ export function Matrices({ moment, equation }: { moment: Moment; equation: Equat
   const { what, l, k, column } = parse(pointed.value ?? "");
   const isPointed = what === result.what && l === result.layer;
   const focus = isPointed
-    ? { row: k, column }
+    ? { unit: k, column }
     : focusOf(moment.trace, moment.step, result, swept.value);
   return (
     <div class="equation">
-      {equation.operands.map((operand) => (
-        <div class="operand" key={operand.symbol}>
+      {equation.operands.map((operand, i) => (
+        <div class="operand" key={i}>
           {operand.before && <Tex source={operand.before} />}
           <Matrix
             moment={moment}
@@ -65,7 +65,8 @@ function Matrix({
           columns.map((column) => {
             const quantity = at(row, column);
             const [id, value] = [idOf(trace, quantity), numberAt(trace, quantity)];
-            const look = `number ${isInPlay(operand, row, column, focus) ? `in-play ${toneOf(value)}` : ""}`;
+            const isLit = isInPlay(operand, [row, column], focus, trace.samples_as === "rows");
+            const look = `number ${isLit ? `in-play ${toneOf(value)}` : ""}`;
             return age(quantity) < Number(answerHidden) ? (
               <span key={id} class="number unknown">
                 ?

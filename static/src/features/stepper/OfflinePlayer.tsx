@@ -2,7 +2,7 @@ import type { Signal } from "@preact/signals";
 import type { Trace } from "../../model/types";
 import { t } from "../../preferences";
 import { usePlayer } from "../../session/context";
-import { Segmented } from "../../ui/controls";
+import { Switch } from "../../ui/controls";
 import { Diagram } from "../diagram/Diagram";
 import { BlockView } from "./BlockView";
 import { Legend, LossBadge } from "./Legend";
@@ -30,7 +30,7 @@ export function OfflinePlayer({
       <main class="stepper">
         <section class="card stage" aria-label={t("ui.stage")}>
           <div class="stage-bar">
-            <Segmented
+            <Switch
               label={t("ui.view")}
               value={view.value}
               options={(Object.keys(VIEWS) as (keyof typeof VIEWS)[]).map((name) => [
@@ -52,7 +52,7 @@ export function OfflinePlayer({
         </aside>
       </main>
       <Transport moment={moment.value}>
-        <Segmented
+        <Switch
           label={t("ui.by")}
           value={trace.value}
           options={(["unit", "layer"] as const).map((by) => [traces[by], t(`ui.by.${by}`)])}

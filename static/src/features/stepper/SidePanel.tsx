@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import type { Moment } from "../../model/moment";
 import type { Explanation } from "../../model/types";
 import { t } from "../../preferences";
@@ -6,12 +6,18 @@ import { presets } from "../../session/catalogue";
 import { usePlayer } from "../../session/context";
 import type { Work } from "../../session/stepper";
 import { IconButton, Note } from "../../ui/controls";
+import { useSqueezeToFit } from "../../ui/fitting";
+import { useIsInHall } from "../../ui/hall";
 import { layerTitle } from "../../ui/names";
 import type { Asked } from "../../ui/useAnswer";
 import { Failure } from "../../ui/useAnswer";
 import { Inspector } from "./Inspector";
+import { bringIntoView } from "./inView";
 import { LayerEditor } from "./LayerEditor";
 import { StepPanel } from "./StepPanel";
+
+/** Nobody scrolls in a hall, so all else gives way to the step's own working. */
+export const HALL_SQUEEZES = ["tight", "plain", "bare", "small", "short", "smaller", "smallest"];
 
 export function SidePanel({
   moment,
@@ -23,17 +29,16 @@ export function SidePanel({
   explanation: Asked<Explanation>;
 }) {
   const { openLayer, closePanel } = usePlayer();
-  const panel = useRef<HTMLElement>(null);
   const [explained, layer] = [explanation.answer, openLayer.value];
   const isOverlaid = explained !== null || explanation.failure !== null || layer !== null;
+  const panel = useSqueezeToFit(useIsInHall() && !isOverlaid ? HALL_SQUEEZES : ["tight"]);
   useLayoutEffect(() => {
     panel.current?.scrollTo(0, 0);
-    // On a phone the panel rises over the page, so the diagram moves up into what is left.
-    if (isOverlaid) document.querySelector(".diagram")?.scrollIntoView({ block: "start" });
+    if (panel.current && (isOverlaid || moment.index)) bringIntoView(panel.current, isOverlaid);
     // A term that was activated by keyboard is gone now, and focus would fall to the page's start.
     if (isOverlaid && document.activeElement === document.body)
       panel.current?.focus({ preventScroll: true });
-  }, [moment.step.id, explained?.quantity, layer]);
+  }, [moment.step.id, moment.answerHidden, explained?.quantity, layer]);
 
   return (
     <aside

@@ -2,17 +2,17 @@ import { useState } from "preact/hooks";
 import { range } from "../../model/maths";
 import type { Moment } from "../../model/moment";
 import { edgesOnPaths } from "../../model/scene";
-import type { Schemas } from "../../model/types";
+import type { Rule, Schemas } from "../../model/types";
 import { t } from "../../preferences";
 import { usePlayer, useSession } from "../../session/context";
-import { IconButton, Segmented } from "../../ui/controls";
+import { IconButton, Select, Switch } from "../../ui/controls";
 import { layerTitle } from "../../ui/names";
 import { Diagram } from "../diagram/Diagram";
 import { BlockView } from "./BlockView";
 import { LayerEditor } from "./LayerEditor";
 import { Legend, LossBadge } from "./Legend";
 import { MatrixView } from "./MatrixView";
-import { SamplePicker } from "./Toolbar";
+import { SamplePicker, useRuleChoice } from "./Toolbar";
 import { InPlaceEntry } from "./ValueEntry";
 
 const VIEWS = ["diagram", "matrices", "blocks", "values"] as const;
@@ -26,12 +26,15 @@ export function Stage({ moment, chain }: { moment: Moment; chain?: Schemas["Chai
   return (
     <section class="card stage" aria-label={t("ui.stage")}>
       <div class="stage-bar">
-        <Segmented
+        <Switch
           label={t("ui.view")}
           value={view.value}
           options={VIEWS.map((name) => [name, t(`ui.view.${name}`)])}
           onChange={(name) => (view.value = name)}
         />
+        <div class="phone-only rule-menu">
+          <Select bare {...useRuleChoice(moment.trace.rule as Rule)} />
+        </div>
         <SamplePicker trace={moment.trace} />
         <LossBadge moment={moment} />
       </div>

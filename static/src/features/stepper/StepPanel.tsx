@@ -35,9 +35,16 @@ export function StepPanel({ moment, children }: { moment: Moment; children?: Com
     </>
   );
   const rule = (
-    <div>
+    <div class="rule">
       <Formulas title={t("ui.rule")} lines={step.formula} />
       <p class="hint">{step.notation}</p>
+    </div>
+  );
+  // Going forward the curve gives the step's result away, and going back it is what to work from.
+  const isBack = step.phase === "backward";
+  const curve = step.curve && (isBack || !moment.answerHidden) && (
+    <div class={isBack ? "slopes" : "bend"}>
+      <ActivationPlot curve={step.curve} />
     </div>
   );
   if (moment.answerHidden) {
@@ -48,6 +55,7 @@ export function StepPanel({ moment, children }: { moment: Moment; children?: Com
           <p class="sentence">{t("ui.predict.ask")}</p>
         </header>
         {rule}
+        {curve}
       </>
     );
   }
@@ -61,17 +69,21 @@ export function StepPanel({ moment, children }: { moment: Moment; children?: Com
         <Note icon={step.check.conserved ? "check" : undefined}>{step.check.message}</Note>
       )}
       <Findings messages={findings.map(({ message }) => message)} />
-      {children}
       <Answer moment={moment} />
-      {step.kind === "inputs" && <Columns trace={trace} />}
+      <div class="aside">
+        {children}
+        {step.kind === "inputs" && <Columns trace={trace} />}
+      </div>
       {rule}
-      <Formulas title={t("ui.with_numbers")} lines={step.numbers} />
-      {step.more > 0 && (
-        <p class="hint">{t("ui.more_lines", { count: step.more.toLocaleString("en") })}</p>
-      )}
-      {step.curve && <ActivationPlot curve={step.curve} />}
-      {equations.length > 0 && !step.curve && (
-        <div>
+      <div class="working">
+        <Formulas title={t("ui.with_numbers")} lines={step.numbers} />
+        {step.more > 0 && (
+          <p class="hint">{t("ui.more_lines", { count: step.more.toLocaleString("en") })}</p>
+        )}
+      </div>
+      {curve}
+      {equations.length > 0 && (isBack || !curve) && (
+        <div class="aside">
           <h3>{t("ui.as_matrices")}</h3>
           {equations.map((equation) =>
             hasRoom ? (

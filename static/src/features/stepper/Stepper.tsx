@@ -4,10 +4,11 @@ import type { Moment } from "../../model/moment";
 import { isOfEdge, parse } from "../../model/quantity";
 import { language, t } from "../../preferences";
 import { useSession } from "../../session/context";
-import type { Lens, Work } from "../../session/stepper";
-import { Segmented, Select } from "../../ui/controls";
+import type { Work } from "../../session/stepper";
+import { Switch } from "../../ui/controls";
 import { quantityAt } from "../../ui/pointing";
 import { useAnswer } from "../../ui/useAnswer";
+import { probeStep } from "./GradientCheck";
 import { usePlayerKeys } from "./playerKeys";
 import { SidePanel } from "./SidePanel";
 import { Stage } from "./Stage";
@@ -30,12 +31,6 @@ export function Stepper({ moment, work }: { moment: Moment; work: Work }) {
     else if (id !== trail.at(-1)) player.inspect(target.closest(".panel") ? [...trail, id] : [id]);
   }
 
-  const pace = {
-    label: t("ui.by"),
-    value: work.lens.by,
-    options: (["unit", "layer"] as const).map((by) => [by, t(`ui.by.${by}`)] as const),
-    onChange: (by: Lens["by"]) => stepper.look({ by }),
-  };
   return (
     <>
       <Toolbar work={work} />
@@ -44,17 +39,19 @@ export function Stepper({ moment, work }: { moment: Moment; work: Work }) {
         <Stage moment={moment} chain={explanation.failure ? null : explanation.answer?.chain} />
         <SidePanel moment={moment} work={work} explanation={explanation} />
       </main>
-      <Transport moment={moment} atEnd={stepper.nextIteration}>
-        <Segmented {...pace} />
-        <div class="phone-only">
-          <Select bare {...pace} />
-        </div>
+      <Transport moment={moment} atEnd={moment.trace.targets ? stepper.nextIteration : undefined}>
+        <Switch
+          label={t("ui.by")}
+          value={work.lens.by}
+          options={(["unit", "layer"] as const).map((by) => [by, t(`ui.by.${by}`)])}
+          onChange={(by) => stepper.look({ by })}
+        />
       </Transport>
     </>
   );
 }
 
-function useExplanation({ trace }: Moment, { experiment }: Work) {
+function useExplanation({ trace }: Moment, { experiment, lens }: Work) {
   const { stepper, player } = useSession();
   const [quantity, { sample, digits }] = [player.trail.value.at(-1), trace];
 
@@ -70,8 +67,10 @@ function useExplanation({ trace }: Moment, { experiment }: Work) {
       stepper.look({ first_units: firsts });
   }, [quantity]);
 
-  return useAnswer(
-    quantity ? () => api.explain({ ...experiment, quantity, sample, digits, links: true }) : null,
-    [experiment, quantity, sample, digits, language.value],
-  );
+  const [{ notation, samples_as }, h] = [lens, probeStep.value];
+  const options = { sample, digits, notation, samples_as, h, links: true };
+  return useAnswer(quantity ? () => api.explain({ ...experiment, ...options, quantity }) : null, [
+    ...[experiment, quantity, language.value],
+    ...Object.values(options),
+  ]);
 }

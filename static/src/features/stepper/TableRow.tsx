@@ -12,7 +12,8 @@ import { Note } from "../../ui/controls";
 
 const MOST_COLUMNS = 30;
 
-const columnOf = (values: number[][], { sample }: Trace) => values.map((row) => row[sample]);
+const columnOf = (values: Trace["targets"], { sample }: Trace) =>
+  values?.map((row) => row[sample]) ?? [];
 
 export function TableRow({ trace, encoding }: { trace: Trace; encoding: Encoding }) {
   const [features, inputs] = [featuresOf(encoding), columnOf(trace.layers[0].a, trace)];
@@ -76,9 +77,10 @@ export function InTableUnits({
   const feature = l ? encoding.target : featuresOf(encoding)[k];
   if (feature.categories)
     return <Note>{(l ? outputNames(encoding) : trace.feature_names)[k]}</Note>;
-  const [mean, spread, scaled] = [feature.mean ?? 0, feature.spread ?? 1, explained.value].map(
-    (value) => formatNumber(value, trace.digits, 4),
+  const number = explained.value ?? NaN;
+  const [mean, spread, scaled] = [feature.mean ?? 0, feature.spread ?? 1, number].map((value) =>
+    formatNumber(value, trace.digits, 4),
   );
-  const value = cellOf(feature, [explained.value]);
+  const value = cellOf(feature, [number]);
   return <Note>{t("ui.row.unscaled", { name: feature.name, mean, spread, scaled, value })}</Note>;
 }

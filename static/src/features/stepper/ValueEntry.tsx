@@ -14,6 +14,10 @@ const PASTED_AS = {
   targets: "targets",
 } as const;
 
+/** In an editor a sample is always a row, as in the tables that it is pasted from. */
+const isShownTurned = (what: string, { samples_as }: Trace) =>
+  what === "weights" ? samples_as === "rows" : what !== "biases";
+
 /** A weight, bias, input, target or output error, to be typed over. */
 export function ValueEntry({
   id,
@@ -27,7 +31,8 @@ export function ValueEntry({
   focused?: boolean;
 }) {
   const [{ what, l, k, column }, { edit }] = [parse(id), useSession().stepper];
-  const at = what === "a" || what === "targets" ? [column, k] : [k, column]; // a sample is a row
+  const { samples_as } = trace;
+  const at = isShownTurned(what, trace) ? [column, k] : [k, column];
   const matrix = PASTED_AS[what as keyof typeof PASTED_AS];
   return (
     <Entry
@@ -36,7 +41,10 @@ export function ValueEntry({
       text={formatNumber(value, 6)}
       focused={focused}
       submit={(text) => edit({ action: "set", quantity: id, value: text })}
-      pasteMany={matrix && ((text) => edit({ action: "paste", what: matrix, layer: l, text, at }))}
+      pasteMany={
+        matrix &&
+        ((text) => edit({ action: "paste", what: matrix, layer: l, text, at, samples_as }))
+      }
     />
   );
 }

@@ -31,7 +31,8 @@ export function Curves({ run, now }: { run: Run; now: Score }) {
   return (
     <>
       <Curve
-        title={t("ui.train.loss")}
+        name="loss"
+        title={t(run.start.reduction === "sum" ? "ui.train.loss.summed" : "ui.train.loss")}
         extra={
           <Toggle
             label={t("ui.train.log")}
@@ -39,12 +40,22 @@ export function Curves({ run, now }: { run: Run; now: Score }) {
             onChange={(on) => (isLogScale.value = on)}
           />
         }
-        keys={<Pair train={now.loss} test={now.test_loss} format={formatNumber} />}
+        keys={
+          <>
+            <Pair train={now.loss} test={now.test_loss} format={formatNumber} />
+            {now.penalty > 0 && (
+              <span>
+                {t("ui.penalty")} <b>{formatNumber(now.penalty)}</b>
+              </span>
+            )}
+          </>
+        }
       >
         <Chart {...shared} label={t("ui.loss")} lines={pair("loss")} log={isLog} />
       </Curve>
       {now.accuracy !== null && (
         <Curve
+          name="accuracy"
           title={t("ui.train.accuracy")}
           keys={<Pair train={now.accuracy} test={now.test_accuracy} format={asPercent} />}
         >
@@ -58,6 +69,7 @@ export function Curves({ run, now }: { run: Run; now: Score }) {
         </Curve>
       )}
       <Curve
+        name="gradients"
         title={t("ui.train.gradients")}
         keys={[...new Set([0, now.gradient_sizes.length - 1])].map((l) => (
           <span key={l}>
@@ -81,13 +93,14 @@ export function Curves({ run, now }: { run: Run; now: Score }) {
 }
 
 export function Curve(props: {
+  name?: string;
   title: string;
   extra?: ComponentChildren;
   keys: ComponentChildren;
   children: ComponentChildren;
 }) {
   return (
-    <section class="curve">
+    <section class="curve" data-pane={props.name}>
       <header>
         <h2>{props.title}</h2>
         {props.extra}

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { api } from "../../api/client";
 import { formatNumber } from "../../model/format";
 import type { Settings } from "../../model/run";
 import type { Experiment, Rule } from "../../model/types";
@@ -7,11 +8,14 @@ import { choices } from "../../session/catalogue";
 import { useSession } from "../../session/context";
 import { UndoRedo } from "../../session/UndoRedo";
 import { Select } from "../../ui/controls";
+import { Entry } from "../../ui/Entry";
 
 const STRENGTHS = [0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1];
 
-/** The values on offer for each setting that may change in the middle of a run. */
-export const offered = (): { [Name in keyof Settings]: Settings[Name][] } => ({
+type InBar = Exclude<keyof Settings, "momentum" | "shuffle">;
+
+/** The values on offer for each setting in the bar. They may change in the middle of a run. */
+export const offered = (): { [Name in InBar]: Settings[Name][] } => ({
   rule: choices.value?.rules ?? [],
   optimizer: choices.value?.optimizers ?? [],
   learning_rate: [0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30],
@@ -29,10 +33,15 @@ export function valueName(setting: string, value: string | number | null): strin
 
 export function MethodBar({ setup, children }: { setup: Experiment; children: ComponentChildren }) {
   const { history, training } = useSession();
+  async function setMomentum(value: string) {
+    const edit = { action: "set", quantity: "momentum", value } as const;
+    const { momentum } = (await api.edit({ experiment: setup, edit })).experiment;
+    await training.tune({ momentum });
+  }
   return (
     <div class="toolbar method">
       {children}
-      {(Object.entries(offered()) as [keyof Settings, (string | number | null)[]][]).map(
+      {(Object.entries(offered()) as [InBar, (string | number | null)[]][]).map(
         ([setting, usual]) => {
           const values = [...new Set([...usual, setup[setting]])];
           if (typeof values[0] === "number")
@@ -40,6 +49,7 @@ export function MethodBar({ setup, children }: { setup: Experiment; children: Co
           return (
             <Select
               key={setting}
+              name={setting}
               label={t(`setting.${setting}`)}
               value={setup[setting]}
               options={values.map((value) => [value, valueName(setting, value)])}
@@ -47,6 +57,16 @@ export function MethodBar({ setup, children }: { setup: Experiment; children: Co
             />
           );
         },
+      )}
+      {setup.optimizer === "momentum" && (
+        <div class="field momentum">
+          <span>{t("setting.momentum")}</span>
+          <Entry
+            label={t("setting.momentum")}
+            text={formatNumber(setup.momentum, 6)}
+            submit={setMomentum}
+          />
+        </div>
       )}
       <div class="tools">
         <UndoRedo history={history} />

@@ -1,13 +1,15 @@
 import { useState } from "preact/hooks";
 import { isEqual } from "../../model/equality";
 import { formatNumber } from "../../model/format";
-import type { Experiment, RacePlan, Schemas } from "../../model/types";
+import type { Experiment, RacePlan } from "../../model/types";
 import { t } from "../../preferences";
 import { choices } from "../../session/catalogue";
 import { useSession } from "../../session/context";
 import { epochOf } from "../../session/race";
+import type { Results } from "../../session/trainingPart";
 import { Note, Segmented, Select, Toggle } from "../../ui/controls";
 import { Entry, wholeNumber } from "../../ui/Entry";
+import { Icon } from "../../ui/Icon";
 import { complain } from "../../ui/status";
 import { Chart } from "./Chart";
 import { asPercent, Curve, isLogScale } from "./Curves";
@@ -16,21 +18,23 @@ import { offered, valueName } from "./MethodBar";
 const MOST_VALUES = 8;
 const GOOD = 0.95;
 
-const valuesOnOffer = () =>
+const valuesOnOffer = (loss: string[]) =>
   ({
     ...offered(),
     batch_size: offered().batch_size.filter(Boolean),
+    loss,
+    momentum: [0, 0.5, 0.8, 0.9, 0.99],
     activation: choices.value?.hidden_activations ?? [],
     initialiser: choices.value?.initialisers ?? [],
     width: [1, 2, 3, 4, 8, 16, 32],
     depth: [0, 1, 2, 3, 4, 6, 8],
   }) as Record<RacePlan["vary"], RacePlan["values"]>;
 
-export function Race({ setup }: { setup: Experiment }) {
+export function Race({ setup, losses }: { setup: Experiment; losses: string[] }) {
   const { race } = useSession().training;
   const { racing, isReconnecting } = race;
   const [{ vary, values, seeds, epochs }, results] = [race.plan.value, race.results.value];
-  const onOffer = valuesOnOffer();
+  const onOffer = valuesOnOffer(losses);
   const amend = (...[change]: Parameters<typeof race.amend>) => race.amend(change).catch(complain);
   const choose = (name: RacePlan["vary"]) =>
     amend(() => ({
@@ -111,25 +115,26 @@ export function Race({ setup }: { setup: Experiment }) {
           )}
         </Note>
       )}
-      {results ? <Lanes {...results} /> : <p class="sentence">{t("ui.race.about")}</p>}
+      {results ? (
+        <Lanes key={results.plan.vary} {...results} />
+      ) : (
+        <p class="sentence">{t("ui.race.about")}</p>
+      )}
     </section>
   );
 }
 
 /** One panel for each value, on the same axes. */
-function Lanes({
-  plan: { vary, epochs, seeds },
-  runners,
-}: {
-  plan: RacePlan;
-  runners: Schemas["Runner"][];
-}) {
-  const [wanted, setMeasure] = useState<"loss" | "accuracy">("loss");
+function Lanes({ plan: { vary, epochs, seeds }, runners, winners = [] }: Results) {
+  // Different losses are on different scales.
+  const [wanted, setMeasure] = useState<"loss" | "accuracy">(vary === "loss" ? "accuracy" : "loss");
   const hasAccuracy = runners[0].history[0].accuracy !== null;
   const measure = hasAccuracy ? wanted : "loss";
   const losses = runners
     .flatMap(({ history }) => history.flatMap(({ loss }) => Object.values(loss)))
     .filter((loss) => loss !== null);
+  const ends = runners.map(({ history }) => history.at(-1)?.accuracy?.median);
+  const isJudgedByError = ends.filter((share) => share === ends[winners[0]]).length > 1;
   const firstLoss = Math.max(...runners.map(({ history }) => history[0].loss.high ?? 0));
   // One runaway would flatten every other curve, so the axis ends not far above the start.
   const y: [number, number] =
@@ -160,11 +165,15 @@ function Lanes({
             onChange={(on) => (isLogScale.value = on)}
           />
         )}
-        <p class="hint">{t("ui.race.legend", { count: seeds })}</p>
+        <p class="hint">
+          {t("ui.race.legend", { count: seeds })}{" "}
+          {winners.length > 0 && t(hasAccuracy ? "ui.race.judged" : "ui.race.judged.regression")}
+        </p>
       </div>
       <div class="lanes">
-        {runners.map(({ value, history }) => {
-          const { loss, accuracy, accuracies, diverged } = history[history.length - 1];
+        {runners.map(({ value, history }, place) => {
+          const { loss, accuracy, accuracies, diverged, squared_error } =
+            history[history.length - 1];
           const keys = (
             <>
               {loss.median !== null && (
@@ -185,6 +194,11 @@ function Lanes({
                   })}
                 </span>
               )}
+              {isJudgedByError && typeof squared_error === "number" && (
+                <span>
+                  {t("ui.race.squared_error")} <b>{formatNumber(squared_error)}</b>
+                </span>
+              )}
               {diverged > 0 && <b>{t("ui.race.diverged", { count: diverged })}</b>}
             </>
           );
@@ -197,7 +211,19 @@ function Lanes({
               ? `${t(`setting.${vary}`)} ${valueName(vary, value)}`
               : valueName(vary, value);
           return (
-            <Curve key={`${value} ${measure}`} title={title} keys={keys}>
+            <Curve
+              key={`${value} ${measure}`}
+              title={title}
+              keys={keys}
+              extra={
+                winners.includes(place) && (
+                  <b class="winner">
+                    <Icon name="check" />
+                    {t(winners.length > 1 ? "ui.race.tie" : "ui.race.winner")}
+                  </b>
+                )
+              }
+            >
               <Chart
                 banded
                 label={title}

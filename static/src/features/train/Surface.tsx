@@ -220,13 +220,13 @@ function SurfaceLegend({
             "var(--up)",
             task === "binary"
               ? named(1)
-              : t(target_names.length ? "ui.legend.above" : "ui.legend.positive"),
+              : t(target_names.length ? "ui.legend.above" : "ui.legend.sign.up"),
           ],
           [
             "var(--down)",
             task === "binary"
               ? named(0)
-              : t(target_names.length ? "ui.legend.below" : "ui.legend.negative"),
+              : t(target_names.length ? "ui.legend.below" : "ui.legend.sign.down"),
           ],
         ];
   return (

@@ -8,6 +8,7 @@ import { Confusion } from "./Confusion";
 import { Curves } from "./Curves";
 import { DataControls } from "./DataControls";
 import { Digits, Examples } from "./Digits";
+import { LossControls } from "./LossControls";
 import { MethodBar } from "./MethodBar";
 import { NetworkMap, Readout } from "./NetworkMap";
 import { Race } from "./Race";
@@ -49,9 +50,10 @@ export function Train() {
         <aside class="card set-up" aria-label={t("ui.settings")}>
           <DataControls data={setup.data} description={description} />
           <ShapeControls setup={setup} />
+          <LossControls setup={setup} description={description} />
         </aside>
         {isRace && !training.isBlank.value ? (
-          <Race setup={setup} />
+          <Race setup={setup} losses={description.losses} />
         ) : (
           <Pictures setup={setup} description={description} />
         )}

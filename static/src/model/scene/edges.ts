@@ -1,9 +1,10 @@
 /** Edges as wide as their weights, and ribbons as wide as the error that they carry back. */
+
 import { type Tone, toneOf } from "../format";
 import { type Curve, curveOf } from "../layout";
 import { range, scaleOf, sum } from "../maths";
 import { touchesUnit } from "../moment";
-import { idOf } from "../quantity";
+import { backwardOf, idOf } from "../quantity";
 import type { Context } from "./marks";
 
 export interface Edge {
@@ -25,13 +26,17 @@ export interface Edge {
 export function edgesOf(context: Context): Edge[] {
   const { trace, layout, step, age } = context;
   const layers = trace.layers.slice(1);
-  const scale = scaleOf(layers.flatMap((layer) => [layer.weights, layer.new_weights].flat(2)));
+  const { flow } = backwardOf(trace);
+  const scale = scaleOf(
+    layers.flatMap((layer) => [layer.weights, layer.new_weights ?? []].flat(2)),
+  );
   const widthOf = (w: number) => 0.8 + ((layout.hasPills ? 5 : 2.4) * Math.abs(w)) / scale;
 
   return layers.flatMap((layer, index) => {
     const l = index + 1;
     const earlier = trace.layers[index];
-    const ribbons = stacked(layer.flows, Math.min(44, 0.62 * layout.node.height));
+    const flows = layer[flow];
+    const ribbons = flows && stacked(flows, Math.min(44, 0.62 * layout.node.height));
     const largestProduct = scaleOf(layer.products.flat());
     return range(layer.shown).flatMap((row) =>
       range(earlier.shown).map((column): Edge => {
@@ -40,9 +45,8 @@ export function edgesOf(context: Context): Edge[] {
         const what = updated >= 0 ? "new_weights" : "weights";
         const weight = layer[what][row][column];
         const product = layer.products[row][column];
-        const split = age({ what: "flows", l, k });
+        const split = age({ what: flow, l, k });
         const active = step.layer === l && step.carries !== null && touchesUnit(step, k);
-        const { width, offsets } = ribbons[row][column];
         return {
           id: idOf(trace, { what, l, k, column: j }),
           l,
@@ -58,14 +62,15 @@ export function edgesOf(context: Context): Edge[] {
               ? { tone: toneOf(product), size: Math.abs(product) / largestProduct }
               : null,
           ribbon:
+            ribbons &&
             split >= Number(context.answerHidden) &&
             step.phase === "backward" &&
             !(active && step.carries === "dw")
               ? {
-                  id: idOf(trace, { what: "flows", l, k, column: j }),
-                  curve: curveOf(layout, l, row, column, offsets),
-                  tone: toneOf(layer.flows[row][column]),
-                  width,
+                  id: idOf(trace, { what: flow, l, k, column: j }),
+                  curve: curveOf(layout, l, row, column, ribbons[row][column].offsets),
+                  tone: toneOf(flows[row][column]),
+                  width: ribbons[row][column].width,
                   fresh: split === 0,
                 }
               : null,

@@ -20,10 +20,11 @@ export function sceneOf(moment: Moment, room: Size): Scene {
   const { digits } = moment.trace;
   const shown = moment.trace.layers.map((layer) => layer.shown);
   const hasWideLayer = moment.trace.sizes.some((units, l) => units > shown[l]);
+  const busy = moment.step.carries ? moment.step.layer : 0;
   const context = {
     ...moment,
     digits,
-    layout: layOut(shown, room, hasWideLayer, digits, guttersFor(moment.trace, room)),
+    layout: layOut(shown, room, hasWideLayer, digits, guttersFor(moment.trace, room), busy),
   };
   return { ...context, units: unitsOf(context), edges: edgesOf(context), names: namesOf(context) };
 }

@@ -4,7 +4,7 @@ import { formatNumber, formatPercent, formatSigned, toneOf } from "../format";
 import type { Box } from "../layout";
 import { makes } from "../moment";
 import { place } from "../placement";
-import { idOf, numberAt } from "../quantity";
+import { backwardOf, idOf, numberAt } from "../quantity";
 import type { Edge } from "./edges";
 import {
   type Context,
@@ -25,6 +25,7 @@ export function labelsOf(
   focus: Edge[][],
 ): Pill[] {
   const { step, depth } = context;
+  const { flow } = backwardOf(context.trace);
   const pills: Pill[] = [];
 
   function add(group: Edge[], textFor: (edge: Edge) => Text, liked: number): boolean {
@@ -47,7 +48,7 @@ export function labelsOf(
           )
         : null;
     for (const { curve, t, ...pill } of placed ?? []) {
-      const travels = pill.fresh && (makes(step, "products") || makes(step, "flows"));
+      const travels = pill.fresh && (makes(step, "products") || makes(step, flow));
       pills.push({
         ...pill,
         journey: travels ? { curve, from: step.phase === "forward" ? 0 : 1, to: t } : undefined,
@@ -71,11 +72,18 @@ export function labelsOf(
 
   if (active.length) {
     const layer = ofLayer(step.layer);
-    const carrying = makes(step, "flows")
+    const carrying = makes(step, flow)
       ? layer.filter((edge) => edge.ribbon || edge.active)
       : active;
     const main = step.phase === "backward" ? carried : weight;
-    if (!addBoth(layer, carrying) && !addBoth(active, active)) add(active, main, NEAR_SOURCE);
+    const bare = (edge: Edge) => ({ ...main(edge), prefix: "" });
+    const attempts = [
+      () => addBoth(layer, carrying),
+      () => addBoth(active, active),
+      () => add(active, main, NEAR_SOURCE),
+      () => add(active, bare, NEAR_SOURCE),
+    ];
+    attempts.some((fits) => fits());
   }
   for (let l = 1; l <= depth; l++) {
     if (!active.length || l !== step.layer) add(ofLayer(l), weight, NEAR_TARGET);

@@ -32,7 +32,7 @@ export function pillSize({ prefix, text, font }: Text) {
 
 /** A derivative's letters, with a tilde where the rule makes it only an update direction. */
 export const derivativeName = ({ trace }: Moment, what: string, l: number) =>
-  trace.layers[l].is_gradient ? what : `~${what}`;
+  `${what === "da" || trace.layers[l].is_gradient ? "" : "~"}${trace.letters[what]}`;
 
 export const unlessHidden = ({ answerHidden }: Moment, text: Text): Text =>
   answerHidden && text.fresh ? { ...text, text: "?", tone: "plain", fresh: false } : text;

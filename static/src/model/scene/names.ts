@@ -17,7 +17,7 @@ export interface Name extends Point {
 
 /** The inputs in view, and then the outputs. */
 function sidesOf({ encoding, feature_names, layers, targets, sample }: Trace) {
-  if (!encoding) return [];
+  if (!encoding || !targets) return [];
   const sides = [
     { layer: layers[0], names: feature_names, features: featuresOf(encoding), values: layers[0].a },
     {

@@ -2,9 +2,9 @@
 
 import { formatNumber, formatSigned, type Tone, toneOf } from "../format";
 import { type Box, textWidth } from "../layout";
-import { range, scaleOf } from "../maths";
+import { clamp, range, scaleOf } from "../maths";
 import { makes, touchesUnit } from "../moment";
-import { idOf, numberAt } from "../quantity";
+import { backwardOf, idOf, numberAt } from "../quantity";
 import {
   type Context,
   derivativeName,
@@ -27,7 +27,7 @@ export interface Unit extends Box {
   target: Text | null;
 }
 
-const READING_ORDER = ["z", "a", "new_a", "error", "dz"];
+const READING_ORDER = ["z", "a", "new_a", "error", "da", "dz"];
 const LETTERS: Record<string, string> = {
   error: "e",
   biases: "b",
@@ -45,9 +45,8 @@ export function unitsOf(context: Context): Unit[] {
       const box = { x: layout.x(l), y: layout.y(l, row), ...layout.node };
       const role = roleOf(context, l, k);
       const known = byImportance(context, l).filter((what) => age({ what, l, k }) >= 0);
-      const inside = known
-        .filter((what) => !(layout.hasPills && what === "error"))
-        .slice(0, layout.lines);
+      const above = layout.hasPills ? aboveOf(context, l, k) : null;
+      const inside = known.filter((what) => what !== above).slice(0, layout.lines);
       const a =
         known.includes("a") && step.phase === "forward" && !context.answerHidden
           ? layer.a[k][trace.sample]
@@ -65,9 +64,9 @@ export function unitsOf(context: Context): Unit[] {
         lines: READING_ORDER.filter((what) => inside.includes(what)).map((what) =>
           fitted(context, textOf(context, what, l, k)),
         ),
-        pills: layout.hasPills ? pillsOf(context, box, l, k, role !== "idle") : [],
+        pills: layout.hasPills ? pillsOf(context, box, { l, k, above }, role !== "idle") : [],
         target:
-          l === depth
+          l === depth && trace.targets
             ? {
                 ...textOf(context, "targets", l, k),
                 prefix: trace.encoding ? "" : quoted(trace.target_names[k]),
@@ -78,21 +77,29 @@ export function unitsOf(context: Context): Unit[] {
   });
 }
 
+/** What it has gathered; or its dz, once that is known, if its letters are too long for a unit. */
+function aboveOf({ trace, step, age }: Context, l: number, k: number): string | null {
+  const { gathered } = backwardOf(trace);
+  const wanted = trace.notation === "partial" ? ["dz", gathered] : [gathered];
+  return (!makes(step, "new_a") && wanted.find((what) => age({ what, l, k }) >= 0)) || null;
+}
+
 function roleOf({ step }: Context, l: number, k: number): Unit["role"] {
   if (l === step.subject && touchesUnit(step, k)) return "subject";
   return step.uses.includes(l) ? "involved" : "idle";
 }
 
 function byImportance({ step, trace, layout }: Context, l: number): string[] {
+  const { gathered } = backwardOf(trace);
   const isSource = step.carries === "dw" && step.uses.includes(l);
   if (makes(step, "new_a")) return [l ? "new_a" : "a"];
   if (l === 0)
     return step.phase === "backward" && !isSource && step.layer === 1
-      ? ["error", "a"]
-      : ["a", "error"];
-  if (step.phase === "forward" || makes(step, "loss") || isSource) return ["a", "z", "error"];
+      ? [gathered, "a"]
+      : ["a", gathered];
+  if (step.phase === "forward" || makes(step, "loss") || isSource) return ["a", "z", gathered];
   const carriesError = trace.rule !== "gradient" && step.carries === "flows";
-  const order = carriesError && l === step.layer ? ["error", "dz"] : ["dz", "error"];
+  const order = carriesError && l === step.layer ? ["error", "dz"] : ["dz", gathered];
   return layout.hasPills && layout.lines > 1 ? ["a", ...order, "z"] : [...order, "a", "z"];
 }
 
@@ -102,15 +109,17 @@ function textOf(context: Context, what: string, l: number, k: number): Text {
   const value = numberAt(trace, quantity);
   const digits =
     what.startsWith("new_") && step.phase === "update" ? trace.update_digits : context.digits;
+  const isSigned =
+    what === backwardOf(trace).gathered || (what === "dz" && trace.notation === "partial");
   const isLeading = ["a", "new_a", "targets"].includes(what);
   const letter = what.startsWith("d") ? derivativeName(context, what, l) : (LETTERS[what] ?? what);
   return unlessHidden(context, {
     id: idOf(trace, quantity),
     prefix: l === 0 && what === "a" ? "" : letter,
-    text: what === "error" ? formatSigned(value, digits) : formatNumber(value, digits),
-    tone: what === "error" ? toneOf(value) : isLeading ? "plain" : "quiet",
+    text: isSigned ? formatSigned(value, digits) : formatNumber(value, digits),
+    tone: isSigned ? toneOf(value) : isLeading ? "plain" : "quiet",
     fresh: age(quantity) === 0,
-    font: isLeading || what === "error" ? layout.font : Math.max(11, layout.font - 2),
+    font: isLeading || isSigned ? layout.font : Math.max(11, layout.font - 2),
   });
 }
 
@@ -125,19 +134,25 @@ function fitted({ layout }: Context, line: Text): Text {
     : { ...line, prefix: "", font: fontFor(line.text) };
 }
 
-function pillsOf(context: Context, box: Box, l: number, k: number, active: boolean): Pill[] {
+function pillsOf(
+  context: Context,
+  box: Box,
+  { l, k, above }: { l: number; k: number; above: string | null },
+  active: boolean,
+): Pill[] {
   const { age, step, layout } = context;
   const pill = (what: string, side: number): Pill => {
     const text = textOf(context, what, l, k);
-    const y = box.y + side * (box.height / 2 + layout.font);
-    return { ...text, ...pillSize(text), x: box.x, y, active };
+    const size = pillSize(text);
+    const x = clamp(box.x, size.width / 2 + 1, layout.width - size.width / 2 - 1);
+    return { ...text, ...size, x, y: box.y + side * (box.height / 2 + layout.font), active };
   };
   const isUpdated = age({ what: "new_biases", l, k }) >= 0;
   const bias = isUpdated ? "new_biases" : step.makes.includes(`db:${l}`) ? "db" : "biases";
-  return [
-    ...(age({ what: "error", l, k }) >= 0 && !makes(step, "new_a") ? [pill("error", -1)] : []),
-    ...(l ? [pill(bias, 1)] : []),
-  ];
+  // Where layers stand close, one that takes no part leaves the room to its neighbour.
+  return [...(above ? [pill(above, -1)] : []), ...(l ? [pill(bias, 1)] : [])].filter(
+    ({ width }) => active || (width < layout.gap - 4 && layout.gap > 90),
+  );
 }
 
 /** Only a short class name, such as a digit, fits beside its target. */

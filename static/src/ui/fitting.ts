@@ -1,0 +1,64 @@
+/** Making content fit the room that it has. Each arrangement is CSS, chosen by `data-fit`. */
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { clamp } from "../model/maths";
+
+/** Runs `fit` after each render, and when the frame's size or the fonts change. */
+function useFitting<E extends HTMLElement>(fit: (frame: E) => void) {
+  const [ref, latest] = [useRef<E>(null), useRef(fit)];
+  latest.current = fit;
+  useLayoutEffect(() => fit(ref.current as E));
+  useLayoutEffect(() => {
+    const frame = ref.current as E;
+    let pending = 0;
+    // In the next frame, since a change of size inside the observer would be an error.
+    const again = () => {
+      cancelAnimationFrame(pending);
+      pending = requestAnimationFrame(() => latest.current(frame));
+    };
+    const [observer, { fonts }] = [new ResizeObserver(again), frame.ownerDocument];
+    observer.observe(frame);
+    fonts.addEventListener("loadingdone", again);
+    return () => {
+      cancelAnimationFrame(pending);
+      observer.disconnect();
+      fonts.removeEventListener("loadingdone", again);
+    };
+  }, []);
+  return ref;
+}
+
+/** Zooms the frame's first child to fill it: in the first arrangement that allows `enough`, or
+ * else in the best. Below `least`, it takes the one named `otherwise`, and the frame may scroll. */
+export const useZoomToFit = (
+  arrangements: string[],
+  {
+    least,
+    enough,
+    most,
+    otherwise,
+  }: Record<"least" | "enough" | "most", number> & { otherwise: string },
+) =>
+  useFitting<HTMLDivElement>((frame) => {
+    const content = frame.firstElementChild as HTMLElement;
+    content.style.zoom = "1";
+    function zoomFor(name: string) {
+      content.dataset.fit = name;
+      const { offsetWidth, offsetHeight } = content;
+      // A little is kept back, since type does not scale exactly.
+      return 0.97 * Math.min(frame.offsetWidth / offsetWidth, frame.offsetHeight / offsetHeight);
+    }
+    const zooms = arrangements.map(zoomFor);
+    const best = zooms.find((zoom) => zoom >= enough) ?? Math.max(...zooms);
+    const zoom = zoomFor(best < least ? otherwise : arrangements[zooms.indexOf(best)]);
+    content.style.zoom = `${clamp(zoom, least, most)}`;
+  });
+
+/** Takes up the `squeezes` one after another, until nothing in the frame has to scroll. */
+export const useSqueezeToFit = <E extends HTMLElement>(squeezes: string[]) =>
+  useFitting<E>((frame) => {
+    const overflows = () =>
+      frame.scrollHeight > frame.clientHeight + 1 ||
+      [...frame.querySelectorAll(".formulas p")].some((p) => p.scrollWidth > p.clientWidth + 2);
+    frame.dataset.fit = "";
+    for (const name of squeezes) if (overflows()) frame.dataset.fit += ` ${name}`;
+  });
