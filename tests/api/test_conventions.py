@@ -163,3 +163,15 @@ def test_a_race_varies_the_loss_and_names_its_winner(api):
     assert entropy["accuracy"]["median"] > squared["accuracy"]["median"]
     assert entropy["loss"]["median"] > squared["loss"]["median"]
     assert (race["finished"], race["winners"]) == (True, [1])
+
+
+def test_a_built_in_set_is_named_in_the_readers_language_and_predicts_in_either(client):
+    iris = bp.experiment(None, bp.dataset("iris")).model_dump()
+    names = client.post("/api/trace?lang=ko", json=iris).json()["feature_names"]
+    assert names == ["꽃받침 길이", "꽃받침 너비", "꽃잎 길이", "꽃잎 너비"]
+    ko, en = (
+        client.post("/api/predict?lang=ko", json={"experiment": iris, "rows": [row]}).json()
+        for row in (dict.fromkeys(names, 3), [3] * 4)
+    )
+    assert (ko["outputs"], en["predictions"][0].isascii()) == (en["outputs"], True)
+    assert not ko["predictions"][0].isascii()

@@ -1,29 +1,6 @@
-import pytest
 from playwright.sync_api import expect
 
-from backprop_explorer.course.lessons.lesson import COURSE, course_lesson
-from backprop_explorer.messages.catalogues import Translator
 from support import by_hand
-
-
-@pytest.mark.parametrize("lang", ["en", "ko"])
-def test_every_scene_opens_and_gives_its_answer(visit, server, lang):
-    explorer = visit(f"{server.url}/#lessons/forward/1", locale=lang, reduced_motion="reduce")
-    page = explorer.page
-    for name in COURSE:
-        for scene in course_lesson(name, Translator(lang)).scenes:
-            expect(page.locator(".scene h2")).to_have_text(scene.title)
-            explorer.settle()
-            expect(
-                page.locator(".lesson :is(.stage, .side-by-side, .network, .race, .tool)")
-            ).to_be_visible()
-            if scene.answer:
-                page.locator(".scene .primary").click()
-                expect(page.locator(".scene .note").last).to_contain_text(scene.answer[:12])
-            assert page.locator(".katex-error, .notice").count() == 0
-            page.locator(".scene .primary").click()
-    expect(page.locator(".course .icon")).to_have_count(len(COURSE))
-    assert explorer.errors == []
 
 
 def test_a_clicker_predicts_reveals_and_goes_on_and_own_work_comes_back(explorer):
@@ -61,7 +38,10 @@ def test_a_teacher_collects_captions_orders_and_shares_scenes(visit, explorer):
 
 def test_practice_names_the_mistake_and_leads_to_the_solution(visit, server, api):
     explorer = visit(f"{server.url}/#practice/output/3")
-    page, problem = explorer.page, api("practice/problem", {"kind": "output", "seed": 3})
+    page, problem = (
+        explorer.page,
+        api("practice/problem", {"kind": "output", "seed": 3}, notation="da"),
+    )
 
     def answer(mistake):
         page.locator('[data-turn="0"]').click()

@@ -94,10 +94,10 @@ def test_the_standalone_page_plays_from_a_file_with_the_network_cut(visit, explo
 
 def test_the_diagram_as_svg_and_png(explorer, tmp_path):
     explorer.seek(13)
-    svg = ElementTree.parse(explorer.export("The diagram (SVG)", tmp_path)).getroot()
+    svg = ElementTree.parse(explorer.export("A picture (SVG)", tmp_path)).getroot()
     assert "−0.466" in set(svg.itertext())
-    png = explorer.export("The diagram (PNG)", tmp_path).read_bytes()
-    assert (png[1:4], int.from_bytes(png[16:20])) == (b"PNG", 2200)
+    png = explorer.export("A picture (PNG)", tmp_path).read_bytes()
+    assert (png[1:4], int.from_bytes(png[16:20])) == (b"PNG", 2 * int(svg.get("width")))
 
 
 @pytest.mark.parametrize("name", ["A NumPy script", "The history (CSV)"])

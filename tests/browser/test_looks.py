@@ -9,6 +9,9 @@ from backprop_explorer.experiments.presets import ENTRIES
 AXE = Path(__file__).parents[2] / "static/node_modules/axe-core/axe.min.js"
 PHONE = (390, 844)
 
+SMALLEST_FIELD = """() => Math.min(...[...document.querySelectorAll("input, select, textarea")]
+  .map((field) => parseFloat(getComputedStyle(field).fontSize)))"""
+
 # Goes through every step, and lists the labels that overlap, leave the picture or are tiny.
 LABEL_FAULTS = """async () => {
   const faults = [];
@@ -55,7 +58,7 @@ def screens(explorer):
         explorer.preset(name)
         explorer.seek(16)
         for view in (3, 2, 1, 0):
-            page.locator(".stage .segmented button").nth(view).click()
+            page.locator(".stage .segmented button").nth(view).dispatch_event("click")
             yield
     page.locator(".unit .numeral").nth(6).click()
     yield
@@ -72,6 +75,7 @@ def screens(explorer):
         "lessons/forward/1",
         "lessons/shapes/4",
         "lessons/failures/1",
+        "lessons/gradient/6",
         "practice/deep",
         "practice/homework",
     ):
@@ -79,13 +83,14 @@ def screens(explorer):
         yield
 
 
-def test_a_phone_never_scrolls_sideways(visit):
+def test_a_phone_never_scrolls_sideways_or_zooms(visit):
     explorer = visit(size=PHONE, has_touch=True)
     # The page clips what sticks out, which would hide the fault from this test.
     explorer.page.add_style_tag(content="#app { overflow: visible !important }")
     for _ in screens(explorer):
         explorer.settle()
         assert explorer.page.evaluate("document.documentElement.scrollWidth") == PHONE[0]
+        assert explorer.page.evaluate(SMALLEST_FIELD) >= 16  # or an iPhone zooms in on it
 
 
 @pytest.mark.parametrize(

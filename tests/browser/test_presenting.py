@@ -49,8 +49,8 @@ OUT_OF_VIEW = """(selectors) => selectors.flatMap((selector) => {
     const foot = element.closest(".transport") ? null : document.querySelector(".transport");
     const bottom = Math.min(innerHeight, foot?.getBoundingClientRect().top ?? Infinity);
     const frames = [{ left: 0, top: 0, right: innerWidth, bottom }];
-    for (let outer = element.parentElement; outer; outer = outer.parentElement)
-      if (getComputedStyle(outer).overflowY !== "visible") frames.push(outer.getBoundingClientRect());
+    for (let up = element.parentElement; up; up = up.parentElement)
+      if (getComputedStyle(up).overflowY !== "visible") frames.push(up.getBoundingClientRect());
     return frames.some((frame) =>
       box.left < frame.left - 2 || box.right > frame.right + 2 ||
       box.top < frame.top - 2 || box.bottom > frame.bottom + 2);
@@ -59,8 +59,8 @@ OUT_OF_VIEW = """(selectors) => selectors.flatMap((selector) => {
 })"""
 
 # The address, the words, the step, the run and every number in the picture.
-ON_SCREEN = """() => [location.hash, ...[".scene .words", ".panel h2", ".scrubber span", ".stage", ".tool",
-  ".lanes .keys", ".method"].map((part) => document.querySelector(part)?.textContent)]"""
+ON_SCREEN = """() => [location.hash, ...[".scene .words", ".panel h2", ".scrubber span",
+  ".stage", ".tool", ".lanes .keys"].map((part) => document.querySelector(part)?.textContent)]"""
 
 
 def referents(scene, *, in_hall):
@@ -75,7 +75,6 @@ def referents(scene, *, in_hall):
 
 def click(explorer, key):
     explorer.page.keyboard.press(key)
-    explorer.page.evaluate("new Promise((done) => requestAnimationFrame(done))")
     explorer.settle()
 
 
@@ -88,17 +87,21 @@ def walk(explorer):
 
 @pytest.mark.parametrize("locale", ["en", "ko"])
 def test_a_hall_and_a_phone_see_what_each_scene_refers_to(visit, server, locale):
-    """One walk, looked at in three sizes."""
-    address = f"{server.url}/#lessons/forward/1"
-    explorer = visit(address, size=HALLS[0], locale=locale, reduced_motion="reduce")
+    """As it opens, and with its answer."""
+    explorer = visit(f"{server.url}/#lessons/forward/1", locale=locale, reduced_motion="reduce")
+    sizes = [*HALLS, SMALL_PHONE]
     page, faults, seen = explorer.page, set(), set()
     page.evaluate("Element.prototype.requestFullscreen = undefined")  # which would fix the size
     for name in walk(explorer):
+        is_answered = page.locator(".scene .answered").count()
+        if name in seen and not is_answered:
+            continue
         seen.add(name)
-        for size in (*HALLS, SMALL_PHONE):
+        sizes.reverse()  # to start with the size that it has
+        for size in sizes:
             explorer.resize(size, presenting=size in HALLS)
             wanted = referents(SCENES[name], in_hall=size in HALLS)
-            if size == SMALL_PHONE and page.locator(".scene .answered").count():
+            if size == SMALL_PHONE and is_answered:
                 wanted[-1] = ".scene .asking p"
             wanted += [".lanes .chart"] * bool(page.locator(".winner").count())
             faults |= {(name, size, fault) for fault in page.evaluate(OUT_OF_VIEW, wanted)}
@@ -173,7 +176,11 @@ def test_a_small_phone_shows_each_steps_numbers_with_its_sentence(visit, locale)
         explorer.preset(preset)
         for number in range(2, page.locator(".timeline i").count() + 1):
             page.locator(".transport .onward").click()
-            wanted = [".panel .sentence", ".working p:first-of-type", ".diagram .numeral.fresh, .unit.subject"]
+            wanted = [
+                ".panel .sentence",
+                ".working .formulas p:first-of-type",
+                ".diagram .numeral.fresh, .unit.subject",
+            ]
             assert page.evaluate(OUT_OF_VIEW, wanted) == [], (preset, number)
             shown = {name.rpartition(":")[0] for name in explorer.numbers()}
             if (preset, number) == ("sharing", 13):

@@ -107,8 +107,9 @@ def test_a_run_and_a_race_arrive_in_a_lesson_as_they_were(visit, server):
 
 def test_a_link_keeps_how_it_was_looked_at(visit, explorer):
     explorer.preset("mazur")
-    explorer.settings()
+    explorer.page.locator("summary[aria-label=Notation]").click()
     explorer.choose("Decimals", "6")
+    explorer.settings()
     explorer.page.get_by_label("Predict, then reveal").click()
     explorer.press("Next")
     other = visit(explorer.link())

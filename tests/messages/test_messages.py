@@ -30,3 +30,10 @@ def test_every_refusal_in_the_source_has_its_message():
     codes = set(re.findall(r'InputError\(\s*"(\w+)"', source))
     assert len(codes) > 30
     assert [code for code in codes if f"refusal.{code}" not in CATALOGUES["en"]] == []
+
+
+def test_korean_uses_a_lecturers_terms():
+    lessons = (Path(messages.__file__).parents[1] / "course/lessons/files").iterdir()
+    text = " ".join([*CATALOGUES["ko"].values(), *(path.read_text("utf-8") for path in lessons)])
+    assert re.findall("경주|행렬의 모양|몫|구부|연결 시작|수업", text) == []
+    assert all(term in text for term in ("심층 신경망", "비용함수", "레이블", "편미분"))

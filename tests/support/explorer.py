@@ -8,6 +8,16 @@ from playwright.sync_api import expect
 
 FRAME = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
+# Idle for two frames running, since one answer may lead to another request.
+SETTLED = f"""async () => {{
+  const [frame, end] = [{FRAME}, performance.now() + 20000];
+  for (let idle = 0; performance.now() < end; await frame()) {{
+    const [main, bar] = ["main:not(.blank)", ".waiting"].map((s) => document.querySelector(s));
+    idle = main && !bar ? idle + 1 : 0;
+    if (idle > 2) return true;
+  }}
+}}"""
+
 # While `connection` is "cut" every request fails, "dropping" fails the next one, "hung" holds them
 # all, and a number delays each answer by that many milliseconds.
 CONNECTION = """
@@ -57,9 +67,7 @@ class Explorer:
         if presenting != bool(self.page.locator(".presenter").count()):
             button = ".masthead .not-on-phone" if presenting else ".presenter .link"
             self.page.locator(button).dispatch_event("click")
-        self.page.wait_for_selector(":root.presenting" if presenting else ":root:not(.presenting)")
-        self.page.evaluate(FRAME)
-        self.page.evaluate(FRAME)
+        self.page.evaluate(f"async () => {{ await ({FRAME})(); await ({FRAME})() }}")
 
     def link(self):
         self.press("Share")
@@ -97,10 +105,7 @@ class Explorer:
         return int(text.rpartition(" ")[2].replace(",", ""))
 
     def settle(self):
-        self.page.wait_for_selector("main:not(.blank)")
-        self.page.evaluate(FRAME)
-        self.page.wait_for_selector(".waiting", state="detached")
-        self.page.evaluate(FRAME)
+        assert self.page.evaluate(SETTLED), "the page is still waiting"
 
     def press(self, name, role="button"):
         self.page.get_by_role(role, name=name, exact=True).first.click()

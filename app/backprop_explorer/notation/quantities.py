@@ -68,7 +68,7 @@ QUANTITY_KINDS = {
         "lkjs", "p", lambda t, l, k, j, s: t.network.W[l][k, j] * t.before.a[l - 1][j, s]
     ),
     "z": QuantityKind("lks", "z", lambda t, l, *i: t.before.z[l][i]),
-    "exp_sum": QuantityKind("ls", "S", lambda t, l, s: exponentials(t.before.z[l][:, s]).sum()),
+    "exp_sum": QuantityKind("ls", "T", lambda t, l, s: exponentials(t.before.z[l][:, s]).sum()),
     "a": QuantityKind("lks", "a", lambda t, l, *i: t.before.a[l][i], first_layer=0),
     "losses": QuantityKind("s", r"\mathcal{L}", lambda t, s: t.before.losses[s]),
     "loss": QuantityKind("", r"\mathcal{L}", lambda t: t.before.loss),
@@ -101,7 +101,7 @@ QUANTITY_KINDS = {
     "new_biases": QuantityKind("lk", "b", lambda t, l, k: t.after.network.b[l][k], "new"),
     "new_z": QuantityKind("lks", "z", lambda t, l, *i: t.after.z[l][i], "new"),
     "new_exp_sum": QuantityKind(
-        "ls", "S", lambda t, l, s: exponentials(t.after.z[l][:, s]).sum(), "new"
+        "ls", "T", lambda t, l, s: exponentials(t.after.z[l][:, s]).sum(), "new"
     ),
     "new_a": QuantityKind("lks", "a", lambda t, l, *i: t.after.a[l][i], "new"),
     "new_losses": QuantityKind("s", r"\mathcal{L}", lambda t, s: t.after.losses[s], "new"),

@@ -37,7 +37,14 @@ test("going back finds the settings of that time, and a change there replaces th
   expect(stepsToChange(rewound)).toBe(5);
   expect(to(rewound, 10).history).toEqual(run.history);
   expect(withSettings(rewound, { l1: 1 }, { step: 5 }).checkpoints.map(stepOf)).toEqual([0, 5]);
-  expect(restartOf(run)).toEqual({ network: first, state: null, learning_rate: 2 });
+  expect(restartOf(run)).toEqual({
+    momentum: 0.9,
+    shuffle: true,
+    reduction: "mean",
+    network: first,
+    state: null,
+    learning_rate: 2,
+  });
 });
 
 test("a rewound run is saved with its later part", () => {

@@ -27,8 +27,17 @@ function useFitting<E extends HTMLElement>(fit: (frame: E) => void) {
   return ref;
 }
 
+function centreOn(element?: Element | null, frame?: Element | null) {
+  if (!element || !frame) return;
+  const [inner, outer] = [element.getBoundingClientRect(), frame.getBoundingClientRect()];
+  frame.scrollBy(
+    inner.x + inner.width / 2 - outer.x - outer.width / 2,
+    inner.y + inner.height / 2 - outer.y - outer.height / 2,
+  );
+}
+
 /** Zooms the frame's first child to fill it: in the first arrangement that allows `enough`, or
- * else in the best. Below `least`, it takes the one named `otherwise`, and the frame may scroll. */
+ * else in the best. Below `least`, it takes the one named `otherwise`, and scrolls to what is `.current`. */
 export const useZoomToFit = (
   arrangements: string[],
   {
@@ -51,6 +60,7 @@ export const useZoomToFit = (
     const best = zooms.find((zoom) => zoom >= enough) ?? Math.max(...zooms);
     const zoom = zoomFor(best < least ? otherwise : arrangements[zooms.indexOf(best)]);
     content.style.zoom = `${clamp(zoom, least, most)}`;
+    centreOn(content.querySelector(".current"), frame);
   });
 
 /** Takes up the `squeezes` one after another, until nothing in the frame has to scroll. */

@@ -24,7 +24,7 @@ class ActivateStep(StepKind):
             return [
                 f"{n.unit('a')} = {in_letters(ACTIVATION_FORMULAS[g.name].value, z=n.unit('z'))}"
             ]
-        total = f"S^{{[{self.l}]}}"
+        total = f"T^{{[{self.l}]}}"
         return [
             rf"{total} = \sum_i \exp({n.unit('z', 'i')})",
             rf"{n.unit('a')} = \frac{{\exp({n.unit('z')})}}{{{total}}}",

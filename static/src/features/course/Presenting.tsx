@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { presenting, t } from "../../preferences";
 import { inView } from "../../session/context";
 import { Toggle } from "../../ui/controls";
@@ -9,7 +9,7 @@ const stop = () => (presenting.value = false);
 /** Full screen, with large type. Where a browser refuses full screen, the rest still applies. */
 export function Presenting() {
   const [isOn, session] = [presenting.value, inView.value];
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!isOn) return;
     const [root, listening] = [document.documentElement, new AbortController()];
     root.classList.add("presenting");

@@ -26,7 +26,7 @@ function Slot({
   marks: Marks;
   isBare: boolean;
 }) {
-  const symbol = !isBare && <Tex source={item.symbol} />;
+  const symbol = !isBare && <Tex source={item.symbol} large />;
   if (!("label" in item))
     return (
       <div class="slot" title={item.name}>

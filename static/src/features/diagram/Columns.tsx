@@ -1,9 +1,11 @@
+import { useContext } from "preact/hooks";
 import { cellPath, heatPaths } from "../../model/heat";
 import { FOOT, textWidth } from "../../model/layout";
 import { range } from "../../model/maths";
 import { backwardOf } from "../../model/quantity";
 import type { Scene } from "../../model/scene";
 import { t } from "../../preferences";
+import { OffStage } from "../../ui/hall";
 import { layerTitle } from "../../ui/names";
 
 const MAP = FOOT - 28;
@@ -17,6 +19,7 @@ export function Columns({
   onWindow?(l: number, first: number): void;
 }) {
   const { trace, layout, depth } = scene;
+  const opens = useContext(OffStage) ? "" : " ▾";
   const font = Math.min(14, layout.font);
   const room = Math.min(layout.gap - 8, 2 * layout.x(0));
   const fitting = (...texts: string[]) =>
@@ -28,8 +31,8 @@ export function Columns({
         const g = l ? t(`activation.${layer.activation as "tanh"}`) : "";
         const title = layerTitle(l, depth);
         const detail = l
-          ? fitting(`${units} · ${g} ▾`, `${trace.sizes[l]} · ${g} ▾`, g)
-          : fitting(`${units} ▾`, `${trace.sizes[l]}`);
+          ? fitting(`${units} · ${g}${opens}`, `${trace.sizes[l]} · ${g}${opens}`, g)
+          : fitting(units + opens, `${trace.sizes[l]}`);
         const width = Math.min(
           room,
           textWidth(detail.length > title.length ? detail : title, font) + 8,

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import { clamp } from "../../model/maths";
 import type { Moment } from "../../model/moment";
 import { edgeLabels, type Scene, sceneOf } from "../../model/scene";
@@ -41,7 +41,7 @@ export function Diagram({ moment, zoom = 1, onPaths = null, onWindow, children }
     size &&
     (scale * scene.layout.width > size.width + 1 || scale * scene.layout.height > size.height + 1);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const subject = scene?.units.find((unit) => unit.role === "subject");
     if (!subject || !scene || !size) return;
     const { layout, step } = scene;
@@ -50,7 +50,7 @@ export function Diagram({ moment, zoom = 1, onPaths = null, onWindow, children }
       left: scale * middle - size.width / 2,
       top: scale * subject.y - size.height / 2,
     });
-  }, [moment.step.id, zoom]);
+  }, [moment.step.id, zoom, size]);
 
   return (
     <div class={`diagram ${overflows ? "scrolls" : ""}`} style={{ "--rows": rows }} ref={frame}>

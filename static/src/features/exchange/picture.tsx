@@ -16,8 +16,8 @@ import { offStage, SLIDE } from "./offStage";
 import { fontsFor, svgOf } from "./vector";
 
 const PNG_SCALE = 2;
-const VIEWS = ".stage, .side-by-side, .network, .output, .curves, .race, .tool";
-const CONTROLS = `.switch, .segmented, .rule-menu, .controls, .chips, .toggle, .square, select,
+const VIEWS = ".stage, .side-by-side, .network, .output, .curves, .lanes, .tool";
+const CONTROLS = `.switch, .segmented, .rule-menu, .editor .controls, .chips, .toggle, .square, select,
   input[type=range], .link.hint, .grid .link, .foot .hint, .output > .hint, .matrix-view > .hint`;
 
 const textOf = (svg: Element) => new XMLSerializer().serializeToString(svg);
@@ -33,7 +33,7 @@ async function copyOf(session: Session) {
 /** A pass is drawn afresh with room enough. Anything else is taken as it stands. */
 async function pictureOf(session: Session | null): Promise<Element> {
   if (!session || !document.querySelector("main:is(.stepper, .compare)"))
-    return svgOf(viewsIn(document), CONTROLS.replace(".controls, ", ".race .controls, "));
+    return svgOf(viewsIn(document), CONTROLS);
   const view = <ExplorerOf session={await copyOf(session)} />;
   return offStage("picture", async ({ show, grow }) => {
     const parts = (await show(view)).querySelectorAll(".side-by-side, .values-view, .room");

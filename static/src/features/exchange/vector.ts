@@ -8,6 +8,7 @@ const SHAPE_STYLES = [
   "opacity",
 ];
 const UNSEEN = ".katex-mathml, .unseen, .reach, .head rect, .numeral:not(.pill) rect, title";
+const TABULAR = "font-variant-numeric:tabular-nums";
 const SIDES = ["top", "right", "bottom", "left"] as const;
 
 type Box = Pick<DOMRect, "x" | "y" | "width" | "height">;
@@ -91,6 +92,7 @@ function textAt(words: string, box: Box, style: CSSStyleDeclaration, zoom: numbe
       ...paint("fill", style.color),
       ...{ "font-size": size, "font-weight": style.fontWeight, "font-style": style.fontStyle },
       "font-family": style.fontFamily,
+      ...(style.fontVariantNumeric === "tabular-nums" && { style: TABULAR }),
     },
     words,
   );
@@ -127,7 +129,11 @@ function drawingOf(svg: Element): Element {
     for (const name of element.matches("g, svg") ? ["opacity"] : SHAPE_STYLES)
       copies[i].setAttribute(name, style.getPropertyValue(name).replaceAll("px", ""));
   });
-  const place = { ...boxOf(svg.getBoundingClientRect()), "font-family": styleOf(svg).fontFamily };
+  const place = {
+    ...boxOf(svg.getBoundingClientRect()),
+    "font-family": styleOf(svg).fontFamily,
+    style: TABULAR,
+  };
   for (const [name, value] of Object.entries(place)) copy.setAttribute(name, `${round(value)}`);
   return copy;
 }
@@ -173,7 +179,6 @@ export function svgOf(elements: Element[], leftOut: string): Element {
       width,
       height,
       viewBox: `${x} ${y} ${width} ${height}`,
-      style: "font-variant-numeric:tabular-nums",
     },
     shape("rect", { x, y, width, height, ...paper }),
     ...elements.flatMap((element) => shapesOf(element, leftOut, 1)),

@@ -1,4 +1,3 @@
-import { useEffect } from "preact/hooks";
 import { range } from "../../model/maths";
 import type { Moment } from "../../model/moment";
 import type { Operand, Step } from "../../model/types";
@@ -6,15 +5,6 @@ import { t } from "../../preferences";
 import { usePlayer } from "../../session/context";
 import { useZoomToFit } from "../../ui/fitting";
 import { Tex } from "../../ui/Tex";
-
-function centreOn(element?: Element | null, frame?: Element | null) {
-  if (!element || !frame) return;
-  const [inner, outer] = [element.getBoundingClientRect(), frame.getBoundingClientRect()];
-  frame.scrollBy(
-    inner.x + inner.width / 2 - outer.x - outer.width / 2,
-    inner.y + inner.height / 2 - outer.y - outer.height / 2,
-  );
-}
 
 /** Each layer as a forward and a backward block, with the cache passing between them. */
 export function BlockView({ moment: { trace, step, index, depth } }: { moment: Moment }) {
@@ -25,10 +15,6 @@ export function BlockView({ moment: { trace, step, index, depth } }: { moment: M
     enough: 0.95,
     most: 1.8,
   });
-  useEffect(
-    () => centreOn(frame.current?.querySelector(".block.current"), frame.current),
-    [step.id],
-  );
   const goesBack = Boolean(trace.targets);
 
   const first = (kind: Step["kind"], l: number) =>

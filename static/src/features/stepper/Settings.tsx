@@ -102,21 +102,20 @@ function Learning({ experiment, hasTargets }: { experiment: Experiment; hasTarge
   const batchSizes = [...new Set([null, 1, 2, 4, 8, 16, 32, experiment.batch_size])];
   return (
     <>
+      <Select
+        label={t("setting.loss")}
+        value={experiment.loss}
+        options={choices.value?.losses.map((name) => [name, t(`loss.${name}`)] as const) ?? []}
+        onChange={(name) => edit({ action: "loss", name }).catch(complain)}
+      />
       <div class="controls">
-        <Select
-          label={t("setting.loss")}
-          value={experiment.loss}
-          options={choices.value?.losses.map((name) => [name, t(`loss.${name}`)] as const) ?? []}
-          onChange={(name) => edit({ action: "loss", name }).catch(complain)}
-        />
         <Select
           label={t("setting.reduction")}
           value={experiment.reduction}
           options={(["mean", "sum"] as const).map((name) => [name, t(`reduction.${name}`)])}
           onChange={(reduction) => set({ reduction })}
         />
-      </div>
-      <div class="controls">
+
         <Select
           label={t("setting.batch_size")}
           value={experiment.batch_size}

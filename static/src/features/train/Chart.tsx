@@ -1,4 +1,4 @@
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import { formatNumber } from "../../model/format";
 import { range } from "../../model/maths";
@@ -32,18 +32,22 @@ export function Chart(props: Props) {
   const [plot, latest] = [useRef<uPlot>(null), useRef(props)];
   latest.current = props;
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!frame.current || !size) return;
     const chart = new uPlot(
       { ...size, ...optionsOf(latest, getComputedStyle(frame.current).color) },
       dataOf(latest.current),
-      frame.current,
+      // uPlot knows an element only in its own window, and a slide is drawn in another.
+      ({ root }, init) => {
+        frame.current?.append(root);
+        init();
+      },
     );
     plot.current = chart;
     return () => chart.destroy();
   }, [size, props.log, props.lines.length, theme.value]);
 
-  useEffect(() => plot.current?.setData(dataOf(props)));
+  useLayoutEffect(() => plot.current?.setData(dataOf(props)));
   return <div class="chart" ref={frame} role="img" aria-label={props.label} />;
 }
 

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { outputNames, shortened } from "../../model/encoding";
 import { formatNumber } from "../../model/format";
 import type { Size } from "../../model/layout";
@@ -63,7 +63,7 @@ export function NetworkMap({
   );
   const depth = sizes.length - 1;
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const context = wires.current?.getContext("2d");
     if (!context || !tiles) return;
     const layers = trained.network.layers.map(({ weights }) =>

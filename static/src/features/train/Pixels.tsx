@@ -1,4 +1,4 @@
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Images } from "../../model/types";
 
 const [UP, DOWN] = [
@@ -32,7 +32,7 @@ export function Pixels({
 }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const { width, height, shows } = images;
-  useEffect(() => {
+  useLayoutEffect(() => {
     const bytes = decoded.get(images) ?? atob(images.pixels);
     decoded.set(images, bytes);
     const image = new ImageData(width, height);
