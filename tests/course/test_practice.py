@@ -125,7 +125,7 @@ def test_a_name_stays_text_in_the_marks(client):
 
 def test_the_wrong_seed_is_pointed_out(client):
     assert (
-        "seed"
+        "homework number"
         in client.post("/api/homework/mark?seed=6", content=class_table()).json()["warnings"][0]
     )
 

@@ -85,9 +85,9 @@ function SceneCard({ visit }: { visit: Visit }) {
           <Words text={title} />
         </h2>
       </header>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
       <div
         class={`words ${isAnswered ? "answered" : ""}`}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
         tabIndex={0}
         ref={body}
         aria-live="polite"

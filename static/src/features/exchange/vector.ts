@@ -121,14 +121,14 @@ function linesOf(node: Text, style: CSSStyleDeclaration, zoom: number): Element[
 function drawingOf(svg: Element): Element {
   const copy = svg.cloneNode(true) as Element;
   const copies = [copy, ...copy.querySelectorAll("*")];
-  [svg, ...svg.querySelectorAll("*")].forEach((element, i) => {
+  for (const [i, element] of [svg, ...svg.querySelectorAll("*")].entries()) {
     const style = styleOf(element);
-    if (element.matches(UNSEEN)) return copies[i].remove();
+    if (element.matches(UNSEEN)) copies[i].remove();
     for (const name of copies[i].getAttributeNames())
       if (/^(class|role|style|tabindex|aria-|data-)/.test(name)) copies[i].removeAttribute(name);
     for (const name of element.matches("g, svg") ? ["opacity"] : SHAPE_STYLES)
       copies[i].setAttribute(name, style.getPropertyValue(name).replaceAll("px", ""));
-  });
+  }
   const place = {
     ...boxOf(svg.getBoundingClientRect()),
     "font-family": styleOf(svg).fontFamily,
