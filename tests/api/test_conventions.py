@@ -175,3 +175,34 @@ def test_a_built_in_set_is_named_in_the_readers_language_and_predicts_in_either(
     )
     assert (ko["outputs"], en["predictions"][0].isascii()) == (en["outputs"], True)
     assert not ko["predictions"][0].isascii()
+
+
+XOR_IN_PAIRS = {
+    "network": {"sizes": [2, 1]},
+    "data": {"inputs": [[1, 1], [0, 1], [1, 0], [0, 0]], "targets": [[0], [1], [1], [0]]},
+    "batch_size": 2,
+}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_paste_into_a_shuffled_batch_changes_only_the_samples_in_view(api, seed):
+    experiment = XOR_IN_PAIRS | {"seed": seed}
+    paste = {"action": "paste", "what": "inputs", "text": "7 7\n8 8", "at": [0, 0]}
+    edited = api("edit", {"experiment": experiment, "edit": paste})["experiment"]
+    assert api("trace", edited)["layers"][0]["a"] == [[7, 8], [7, 8]]
+    assert len(edited["data"]["inputs"]) == 4
+
+
+def test_targets_come_back_if_they_still_fit(api):
+    off = api("edit", {"experiment": XOR_IN_PAIRS, "edit": {"action": "targets", "given": False}})
+    for earlier, expected in (([[0], [1], [1], [0]],) * 2, ([[1]], [[0]] * 4)):
+        change = {"action": "targets", "given": True, "earlier": earlier}
+        on = api("edit", {"experiment": off["experiment"], "edit": change})
+        assert on["experiment"]["data"]["targets"] == expected
+        assert bool(on["notes"]) == (earlier != expected)
+
+
+def test_summed_training_and_test_losses_are_on_one_scale():
+    start = bp.experiment(bp.network([2, 3, 1]), bp.dataset("circles"), learning_rate=0)
+    mean, summed = (bp.train(start.changed(reduction=r), steps=1).score for r in ("mean", "sum"))
+    assert summed.test_loss / summed.loss == pytest.approx(mean.test_loss / mean.loss)

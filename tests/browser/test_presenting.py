@@ -167,6 +167,14 @@ def test_a_lesson_goes_on_from_where_it_was_left(visit, server):
     explorer.page.get_by_role("link", name="Go on from scene 3").click()
     expect(explorer.page.locator(".scene h2")).to_have_text("Nothing is lost")
 
+    explorer.go("#lessons/loss/4")
+    while "loss" in explorer.page.url:
+        click(explorer, "PageDown")
+    click(explorer, "PageUp")
+    explorer.press("Lessons", "link")
+    expect(explorer.page.get_by_role("link", name="Go on from scene 3")).to_have_count(1)
+    expect(explorer.page.locator(".course .icon")).to_have_count(0)
+
 
 @pytest.mark.parametrize("locale", ["en", "ko"])
 def test_a_small_phone_shows_each_steps_numbers_with_its_sentence(visit, locale):

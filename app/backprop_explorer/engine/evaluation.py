@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from backprop_explorer.engine.arrays import UNITS, Array, ignore_overflow
 from backprop_explorer.engine.network import Network
-from backprop_explorer.engine.operations.losses import HalfSquaredError, Loss
+from backprop_explorer.engine.operations.losses import HalfSquaredError, Loss, reduced
 from backprop_explorer.engine.propagation import Pass
 from backprop_explorer.engine.update import LearningSettings
 
@@ -46,10 +46,8 @@ def evaluate(
     for rows, run in forward_in_parts(network, inputs, settings.loss):
         losses.append(run.losses(targets[rows].T))
         outputs.append(run.outputs)
-    each = np.concatenate(losses, -1)
-    return Evaluation(
-        each.mean(-1) if settings.reduction == "mean" else each.sum(-1), np.concatenate(outputs, -1)
-    )
+    loss = reduced(np.concatenate(losses, -1), settings.reduction)
+    return Evaluation(loss, np.concatenate(outputs, -1))
 
 
 def classes_of(outputs: Array) -> NDArray[np.intp]:

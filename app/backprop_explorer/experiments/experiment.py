@@ -12,7 +12,7 @@ from pydantic import Field, model_validator
 from backprop_explorer.data.dataset import Samples
 from backprop_explorer.data.limits import MAX_MAGNITUDE
 from backprop_explorer.engine.batches import Batches
-from backprop_explorer.engine.operations.losses import LOSSES, Reduction
+from backprop_explorer.engine.operations.losses import LOSSES, SUM_TOLERANCE, Reduction
 from backprop_explorer.engine.optimizers import OPTIMIZERS
 from backprop_explorer.engine.rules import RULES
 from backprop_explorer.engine.trace import PassOverflowError, Trace, trace, trace_forward
@@ -173,6 +173,6 @@ def _check_probabilities(samples: Samples, *, sum_to_one: bool) -> None:
         row, column = map(int, np.argwhere((targets < 0) | (targets > 1))[0])
         where, found = ("data", "targets", row, column), f"{targets[row, column]:.9g}"
         raise InputError("target_range", where, row=row + 1, found=found)
-    if sum_to_one and len(off := np.flatnonzero(np.abs(targets.sum(1) - 1) > 1e-6)):
+    if sum_to_one and len(off := np.flatnonzero(np.abs(targets.sum(1) - 1) > SUM_TOLERANCE)):
         row, found = int(off[0]), f"{targets[off[0]].sum():.9g}"
         raise InputError("target_sum", ("data", "targets", row), row=row + 1, found=found)

@@ -110,7 +110,7 @@ QUANTITY_KINDS = {
     "objective_after": QuantityKind("", r"\mathcal{L}", lambda t: t.after.objective, "new"),
 }
 OF_FORWARD_PASS = ("weights", "biases", "products", "z", "exp_sum", "a", "slope")
-DERIVATIVES = ("dz", "dw", "db")
+MAY_BE_DIRECTIONS = ("dz", "dw", "db")
 
 
 def value_of(trace: Trace, q: Quantity) -> float:
@@ -119,7 +119,7 @@ def value_of(trace: Trace, q: Quantity) -> float:
 
 def is_direction(trace: Trace, q: Quantity) -> bool:
     """Whether it stands where a derivative would, but under a rule that gives none."""
-    return q.what in DERIVATIVES and not trace.is_gradient(q.at[0])
+    return q.what in MAY_BE_DIRECTIONS and not trace.is_gradient(q.at[0])
 
 
 def parse(text: str, sizes: tuple[int, ...], samples: int, moments: int = 0) -> Quantity:

@@ -75,7 +75,7 @@ def explain(experiment: Experiment, options: ExplainOptions, say: Translator) ->
     )
     if q.what not in OF_FORWARD_PASS:
         experiment.require_targets()
-    if q.what in ("da", "da_parts") and not trace.settings.rule.carries_dz:
+    if is_borrowed := q.what in ("da", "da_parts") and not trace.settings.rule.carries_dz:
         trace = experiment.traced(rule="gradient")
     notation = options.notation_of(trace)
     say = notation.translator(say)
@@ -88,7 +88,7 @@ def explain(experiment: Experiment, options: ExplainOptions, say: Translator) ->
     )
     return Explanation(
         **vars(_term(notation, q, say)),
-        sentence=say(f"meaning.{_variant(trace, q)}"),
+        sentence=" ".join(map(say, [f"meaning.{_variant(trace, q)}", *["meaning.borrowed"] * is_borrowed])),
         formula=formula and equation(symbols.symbol(q), formula),
         numbers=worked and equation(numbers.symbol(q), worked, numbers.value(q)),
         terms=[_term(notation, term, say) for term in symbols.used],

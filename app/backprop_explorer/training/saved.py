@@ -38,7 +38,7 @@ class SavedScore(Model):
     step: Index
     epoch: float
     loss: float
-    penalty: float = 0
+    penalty: float | None = None
     test_loss: float | None = None
     accuracy: float | None = None
     test_accuracy: float | None = None

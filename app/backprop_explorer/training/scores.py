@@ -78,12 +78,15 @@ class Inspection:
     @cached_property
     def score(self) -> Score:
         position, test = self.snapshot.position, self.test
+        # Sums can be compared only over equally many samples.
+        is_summed = test and self.settings.reduction == "sum"
+        scale = len(self.data.train) / len(self.data.test) if is_summed else 1
         return Score(
             step=position.step,
             epoch=position.epoch + position.row / len(self.data.train),
             loss=float(self.train.loss),
             penalty=self.settings.penalty(self.network),
-            test_loss=float(test.loss) if test else None,
+            test_loss=scale * float(test.loss) if test else None,
             accuracy=self._accuracy(self.data.train, self.train),
             test_accuracy=self._accuracy(self.data.test, test) if test else None,
             gradient_sizes=[

@@ -8,7 +8,7 @@ from backprop_explorer.data.builtin import BUILTINS, Option, Suggestion
 from backprop_explorer.data.dataset import Dataset, Task, spread_rows
 from backprop_explorer.data.encoding import Encoding
 from backprop_explorer.data.shapes import FEATURES
-from backprop_explorer.engine.operations.losses import LOSSES
+from backprop_explorer.engine.operations.losses import LOSSES, SUM_TOLERANCE
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.experiments.networks import Recipe
 from backprop_explorer.experiments.serialising import to_json
@@ -118,7 +118,7 @@ def describe(data: Dataset) -> Description:
 def _losses_for(data: Dataset) -> list[str]:
     targets = data.train.targets
     are_chances = bool(((targets >= 0) & (targets <= 1)).all())
-    add_up = targets.shape[1] > 1 and np.allclose(targets.sum(1), 1, rtol=0, atol=1e-9)
+    add_up = targets.shape[1] > 1 and np.allclose(targets.sum(1), 1, rtol=0, atol=SUM_TOLERANCE)
     allowed = {None: True, "sigmoid": are_chances, "softmax": are_chances and add_up}
     return [name for name, loss in LOSSES.items() if allowed[loss.output]]
 

@@ -33,6 +33,8 @@ export interface Work {
   lens: Lens;
   /** For any weight that has to be drawn. */
   drawing: { initialiser: Initialiser; seed: number };
+  /** What a pass that is forward only goes back to. */
+  lastTargets?: number[][];
 }
 
 export function createStepper(history: History, reveal: () => void) {
@@ -79,7 +81,12 @@ export function createStepper(history: History, reveal: () => void) {
         });
         notes = edited.notes;
         const isEdited = present.isEdited || !isEqual(edited.experiment, present.experiment);
-        return { ...present, experiment: edited.experiment, isEdited, drawing };
+        const { data } = present.experiment;
+        const isForwardOnly = "inputs" in edited.experiment.data && !edited.experiment.data.targets;
+        const lastTargets = isForwardOnly
+          ? ("inputs" in data && data.targets) || present.lastTargets
+          : undefined;
+        return { ...present, experiment: edited.experiment, isEdited, drawing, lastTargets };
       },
       { alongside: () => notes.length && tell(notes.join(" ")) },
     );

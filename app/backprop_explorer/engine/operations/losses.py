@@ -11,6 +11,7 @@ from backprop_explorer.engine.operations.activations import Activation
 LOSSES: dict[str, type["Loss"]] = {}
 
 Reduction = Literal["mean", "sum"]  # how the samples' losses become one
+SUM_TOLERANCE = 1e-6  # how far from 1 the targets of a softmax may add up
 
 
 def sample_weight(reduction: Reduction, m: int) -> float:

@@ -12,7 +12,7 @@ from backprop_explorer.engine.operations.losses import LOSSES
 from backprop_explorer.experiments.edits.draft import Draft
 from backprop_explorer.experiments.edits.shape import resize
 from backprop_explorer.experiments.limits import check_batch
-from backprop_explorer.experiments.validation import Index, Model, Number
+from backprop_explorer.experiments.validation import Index, Matrix, Model, Number
 from backprop_explorer.messages.errors import InputError
 from backprop_explorer.notation.numbers import format_number
 from backprop_explorer.notation.quantities import parse
@@ -91,11 +91,14 @@ class Paste(Model):
         for index, count in zip((row, column), shown, strict=True):
             if index >= count:
                 raise InputError("no_such_index", ("edit", "at"), found=index, count=count)
-        row = draft.in_view[row] if is_data and self.at else row
+        rows = list(range(row, row + len(pasted)))
+        if is_data and self.at:  # down the samples in view, and then into new ones
+            rows = [*draft.in_view[row:], *range(len(present), len(present) + len(pasted))]
+            del rows[len(pasted) :]
         draft.has_targets |= self.what == "targets"
-        ends = row + pasted.shape[0], column + pasted.shape[1]
+        ends = int(max(rows)) + 1, column + pasted.shape[1]
         self._fit(draft, *(map(max, ends, present.shape) if self.at else ends))
-        self._matrix_in(draft)[row : ends[0], column : ends[1]] = pasted
+        self._matrix_in(draft)[rows, column : ends[1]] = pasted
         if before != (draft.sizes, len(draft.X)):
             draft.notes.append("fitted_to_paste")
 
@@ -145,6 +148,8 @@ class AddSample(Model):
 
     def apply(self, draft: Draft) -> None:
         draft.X, draft.Y = (np.vstack([rows, rows[-1]]) for rows in (draft.X, draft.Y))
+        if draft.batch_size(len(draft.X)) < len(draft.X):
+            draft.notes.append("sample_added")
 
 
 class RemoveSample(Model):
@@ -162,11 +167,18 @@ class RemoveSample(Model):
 
 
 class UseTargets(Model):
-    """Without targets, a trace is the forward pass alone. New ones start as 0."""
+    """Without targets, a trace is the forward pass alone."""
 
     action: Literal["targets"]
     given: bool
+    earlier: Matrix | None = None
+    """Targets to go back to, if they still fit. Otherwise new ones start as 0."""
 
     def apply(self, draft: Draft) -> None:
+        if self.given and not draft.has_targets:
+            if self.earlier is not None and self.earlier.shape == draft.Y.shape:
+                draft.Y = self.earlier.copy()
+            else:
+                draft.notes.append("targets_blank")
         draft.fit_targets()
         draft.has_targets = self.given

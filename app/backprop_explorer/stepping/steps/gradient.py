@@ -45,5 +45,5 @@ class GradientStep(StepKind):
         return ".".join([variant, *self.of_batch]), {"samples": self.trace.samples}
 
     def notation(self) -> list[str]:
-        has_m = self.trace.samples > 1 or self.pen.notation.name == "da"
-        return [self.name, *["batch"] * has_m, *["penalised"] * bool(self._pulls)]
+        of_samples = self.of_batch or ["one_sample"] * (self.pen.notation.name == "da")
+        return [self.name, *of_samples, *["penalised"] * bool(self._pulls)]

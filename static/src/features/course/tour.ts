@@ -86,7 +86,15 @@ async function beside({ name, lesson, index }: Visit, way: 1 | -1): Promise<Visi
 
 async function onwardFrom(from: Visit) {
   const next = await beside(from, 1);
-  waysBack.push(() => goTo(from));
+  const [wasFinished, nextPlace] = [
+    finished.value.includes(from.name),
+    next && reached.value[next.name],
+  ];
+  waysBack.push(() => {
+    if (!wasFinished) finished.update((names) => names.filter((name) => name !== from.name));
+    if (next) reached.update((places) => ({ ...places, [next.name]: nextPlace ?? 0 }));
+    goTo(from);
+  });
   goTo(next);
   if (from.index === from.lesson.scenes.length - 1) {
     finished.update((names) => [...new Set([...names, from.name])]);

@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { gridOf } from "../../model/matrix";
 import type { Moment } from "../../model/moment";
 import { idOf, numberAt } from "../../model/quantity";
@@ -81,7 +81,7 @@ export function LayerEditor({ moment, l }: { moment: Moment; l: number }) {
             {t("ui.edit.add_sample")}
           </button>
         )}
-        {l === 0 && trace.samples > 1 && (
+        {l === 0 && count > 1 && (
           <button
             type="button"
             onClick={() => change({ action: "remove_sample", sample: trace.sample })}
@@ -182,9 +182,15 @@ function PasteBox({
     edit({ action: "paste", what, layer: l, text, samples_as }).then(onDone, (error) =>
       setProblem(describe(error)),
     );
+  const field = useRef<HTMLTextAreaElement>(null);
+  useLayoutEffect(() => {
+    field.current?.focus();
+    field.current?.parentElement?.scrollIntoView({ block: "nearest" });
+  }, []);
   return (
     <div class="paste">
       <textarea
+        ref={field}
         rows={4}
         aria-label={t("ui.edit.paste")}
         aria-invalid={!!problem}

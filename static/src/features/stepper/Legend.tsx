@@ -4,10 +4,10 @@ import { makes, sendsBack } from "../../model/moment";
 import { backwardOf } from "../../model/quantity";
 import { t } from "../../preferences";
 
-export function Legend({ moment: { step, trace } }: { moment: Moment }) {
+export function Legend({ moment: { step, trace, depth } }: { moment: Moment }) {
   const { gathered, flow } = backwardOf(trace);
   const meaning = makes(step, gathered) || makes(step, flow) ? gathered : "sign";
-  const hasRibbons = sendsBack(step) || makes(step, "dz");
+  const hasRibbons = sendsBack(step) || (makes(step, "dz") && step.layer < depth);
   return (
     <div class="legend">
       {(["up", "down"] as const).map((tone) => (

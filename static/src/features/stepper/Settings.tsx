@@ -62,7 +62,7 @@ export function Settings({ work }: { work: Work }) {
   const hasTargets = Boolean(player.moment.value?.trace.targets);
   return (
     <>
-      <Learning experiment={experiment} hasTargets={hasTargets} />
+      <Learning work={work} hasTargets={hasTargets} />
       <hr />
       <Toggle
         label={t("ui.predict")}
@@ -96,7 +96,8 @@ export function Settings({ work }: { work: Work }) {
   );
 }
 
-function Learning({ experiment, hasTargets }: { experiment: Experiment; hasTargets: boolean }) {
+function Learning({ work, hasTargets }: { work: Work; hasTargets: boolean }) {
+  const { experiment, lastTargets: earlier } = work;
   const { edit, configure } = useSession().stepper;
   const set = (settings: Partial<Experiment>) => configure(settings).catch(complain);
   const batchSizes = [...new Set([null, 1, 2, 4, 8, 16, 32, experiment.batch_size])];
@@ -158,7 +159,7 @@ function Learning({ experiment, hasTargets }: { experiment: Experiment; hasTarge
         <Toggle
           label={t("ui.forward_only")}
           value={!hasTargets}
-          onChange={(on) => edit({ action: "targets", given: !on }).catch(complain)}
+          onChange={(on) => edit({ action: "targets", given: !on, earlier }).catch(complain)}
         />
       </div>
     </>

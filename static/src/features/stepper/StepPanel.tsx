@@ -78,7 +78,10 @@ export function StepPanel({ moment, children }: { moment: Moment; children?: Com
       <div class="working">
         <Formulas title={t("ui.with_numbers")} lines={step.numbers} />
         {step.more > 0 && (
-          <p class="hint">{t("ui.more_lines", { count: step.more.toLocaleString("en") })}</p>
+          <p class="hint">
+            {t("solution.more", { count: step.more })}{" "}
+            <span class="live">{t("ui.more_lines")}</span>
+          </p>
         )}
       </div>
       {curve}

@@ -16,6 +16,8 @@ import { asPercent, Curve, isLogScale } from "./Curves";
 import { offered, valueName } from "./MethodBar";
 
 const MOST_VALUES = 8;
+// The training loss says nothing of which of these is best.
+const JUDGED_ON_TEST = ["loss", "l1", "l2"];
 const GOOD = 0.95;
 
 const valuesOnOffer = (loss: string[]) =>
@@ -127,7 +129,9 @@ export function Race({ setup, losses }: { setup: Experiment; losses: string[] })
 /** One panel for each value, on the same axes. */
 function Lanes({ plan: { vary, epochs, seeds }, runners, winners = [] }: Results) {
   // Different losses are on different scales.
-  const [wanted, setMeasure] = useState<"loss" | "accuracy">(vary === "loss" ? "accuracy" : "loss");
+  const [wanted, setMeasure] = useState<"loss" | "accuracy">(
+    JUDGED_ON_TEST.includes(vary) ? "accuracy" : "loss",
+  );
   const hasAccuracy = runners[0].history[0].accuracy !== null;
   const measure = hasAccuracy ? wanted : "loss";
   const losses = runners
@@ -178,7 +182,7 @@ function Lanes({ plan: { vary, epochs, seeds }, runners, winners = [] }: Results
             <>
               {loss.median !== null && (
                 <span>
-                  {t("ui.loss")} <b>{formatNumber(loss.median)}</b>
+                  {t("ui.race.loss")} <b>{formatNumber(loss.median)}</b>
                 </span>
               )}
               {accuracy && (
