@@ -1,6 +1,9 @@
 from .exchange.models import from_sklearn as from_sklearn
 from .exchange.models import from_torch as from_torch
 from .experiments.experiment import Experiment as Experiment
+from .graph_library import Graph as Graph
+from .graph_library import graph as graph
+from .graph_library import graph_example as graph_example
 from .library import Trace as Trace
 from .library import Training as Training
 from .library import compare as compare

@@ -5,7 +5,6 @@ import warnings
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from html import escape
 from math import inf
 from os import PathLike
 from pathlib import Path
@@ -22,14 +21,16 @@ from backprop_explorer.data.tables import cache
 from backprop_explorer.engine import trace as engine
 from backprop_explorer.engine.network import ByLayer
 from backprop_explorer.engine.operations.losses import Reduction
-from backprop_explorer.exchange.exports import EXPORTS, ExportOptions, history_csv
-from backprop_explorer.exchange.files import file_of, read_file
+from backprop_explorer.exchange.exports import EXPORTS, ExportOptions, history_csv, require_form
+from backprop_explorer.exchange.files import GraphFile, file_of, read_file
+from backprop_explorer.exchange.player import framed
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.experiments.formats import notes_on
 from backprop_explorer.experiments.networks import Layer, Layers, NetworkSpec, Recipe
 from backprop_explorer.experiments.presets import preset_experiment
 from backprop_explorer.experiments.sources import DataSpec, InlineData, NamedData, TableData
 from backprop_explorer.experiments.validation import BorrowedMatrix, Model, parsed_json
+from backprop_explorer.graph_library import Graph
 from backprop_explorer.messages.catalogues import Translator
 from backprop_explorer.messages.errors import InputError, translator_for
 from backprop_explorer.notation.symbols import NotationName, SampleLayout
@@ -93,9 +94,7 @@ class Trace:
 
     def _repr_html_(self) -> str:
         written = {"notation": self.notation, "samples_as": self.samples_as}
-        page = escape(export(self.experiment, "html", lang=self.lang, **written))
-        frame = 'title="Backprop Explorer" sandbox="allow-scripts" width="100%" height="640"'
-        return f'<iframe {frame} style="border: 0" srcdoc="{page}"></iframe>'
+        return framed(export(self.experiment, "html", lang=self.lang, **written))
 
 
 @dataclass(frozen=True, repr=False)
@@ -342,17 +341,17 @@ def export(
 ) -> str:
     """The options are those of /api/export: `notation`, `samples_as`, `by`, `sample`, `digits`,
     `step` and `steps`."""
-    if form not in EXPORTS:
-        raise InputError("literal_error", ("form",), expected=", ".join(EXPORTS))
+    require_form(form)
     given = _plain(options)
     changes = {name: given.pop(name) for name in options if name in Experiment.model_fields}
     changed = experiment.reread().changed(**changes)
     return EXPORTS[form].write(changed, ExportOptions.read(given), translator_for(lang))
 
 
-def save(experiment: Experiment, path: FilePath) -> None:
+def save(experiment: Experiment | Graph, path: FilePath) -> None:
     """As a file that the page opens too."""
-    text, target = json.dumps(file_of(experiment.reread())), Path(path).resolve()
+    held = experiment.computation if isinstance(experiment, Graph) else experiment.reread()
+    text, target = json.dumps(file_of(held)), Path(path).resolve()
     # Written beside the old file and then moved over it, so that a failure leaves that whole.
     with TemporaryDirectory(dir=target.parent) as folder:
         written = Path(folder, target.name)
@@ -362,8 +361,12 @@ def save(experiment: Experiment, path: FilePath) -> None:
         written.replace(target)
 
 
-def load(path: FilePath) -> Experiment:
-    experiment = read_file(parsed_json(Path(path).read_bytes())).experiment
+def load(path: FilePath) -> Any:
+    """The experiment or the graph that the file holds."""
+    file = read_file(parsed_json(Path(path).read_bytes()))
+    if isinstance(file, GraphFile):
+        return Graph(file.graph)
+    experiment = file.experiment
     for note in notes_on([experiment], Translator()):
         warnings.warn(note, stacklevel=2)
     return experiment

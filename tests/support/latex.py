@@ -19,6 +19,7 @@ FUNCTIONS = {
     "varphi": NormalDist().pdf,
     "sqrt": math.sqrt,
     "max": max,
+    "min": min,
     "abs": abs,
     "sign": lambda x: (x > 0) - (x < 0),
 }
@@ -29,10 +30,12 @@ WORDS = [
     (r"\\operatorname\{sign\}", "sign"),
     (r"\\lvert", "abs("),
     (r"\\rvert", ")"),
+    (r"\[([^=\]]*) = ([^=\]]*)\]", r"(\1 == \2)"),
+    (r"\[([^\]]*)\]", r"(\1)"),
     (r"\\times", "*"),
     (r"\^", "**"),
     (r"\\sqrt", "sqrt"),
-    (r"\\(exp|ln|tanh|cosh|max|sin|cos|Phi|varphi)", r"\1"),
+    (r"\\(exp|ln|tanh|cosh|max|min|sin|cos|Phi|varphi)", r"\1"),
 ]
 
 

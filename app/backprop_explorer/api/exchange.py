@@ -17,13 +17,14 @@ from backprop_explorer.data.tables import cache
 from backprop_explorer.data.tables.choices import ENCODINGS
 from backprop_explorer.effort import spend
 from backprop_explorer.exchange.exports import EXPORTS, ExportOptions, history_csv
-from backprop_explorer.exchange.files import read_file
+from backprop_explorer.exchange.files import GraphFile, read_file
 from backprop_explorer.exchange.uploads import ParsedTable, Preview, parsed_table, preview
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.experiments.formats import notes_on
 from backprop_explorer.experiments.sources import TableData
 from backprop_explorer.experiments.validation import Model, one_of, parsed_body
 from backprop_explorer.experiments.viewpoint import Viewpoint
+from backprop_explorer.graphs.computation import Computation
 from backprop_explorer.training.race import RacePlan
 from backprop_explorer.training.saved import SavedRun, SavedScore
 
@@ -132,10 +133,19 @@ class Opened:
     notes: list[str]
 
 
+@dataclass(frozen=True)
+class OpenedGraph:
+    graph: Computation
+    viewpoint: Viewpoint
+    notes: list[str]
+
+
 @router.post("/open", openapi_extra=file_body(json.dumps(EXPERIMENT)))
-async def open_a_file(content: Bytes, say: Say) -> Opened:
-    """Checks an experiment file, and fills its defaults in."""
+async def open_a_file(content: Bytes, say: Say) -> Opened | OpenedGraph:
+    """Checks the file of an experiment or a graph, and fills its defaults in."""
     file = read_file(parsed_body(content))
+    if isinstance(file, GraphFile):
+        return OpenedGraph(file.graph, file.viewpoint, [])
     notes = notes_on([file.experiment], say)
     start = file.first_experiment() if file.run else None
     return Opened(file.experiment, file.viewpoint, start, file.run, file.race, notes)

@@ -1,6 +1,6 @@
 """The loss as a function of one parameter, and finite differences beside a rule's values."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -67,29 +67,30 @@ class Probe:
     def _difference(self, parameter: Parameter, h: float) -> Difference:
         l, k, j = parameter
         w, value = (float(n.Wb[l][k, j]) for n in (self.trace.network, self.trace.gradient))
-        (above, flipped_above), (below, flipped_below) = (
-            (self.loss_at(parameter, w + nudge), self._flipped()) for nudge in (h, -h)
-        )
-        measured = (above - below) / (2 * h)
-        if not np.isfinite(measured):
-            return Difference(value, 0, h, 0, 0, "unmeasurable")
-
-        scale, gap = max(abs(value), abs(measured)), abs(value - measured)
-        noise = ROUNDING * max(above, below, 1e-3) / h
-        verdict: Verdict = "differs"
-        if flipped_above or flipped_below:
-            verdict = "kink"
-        elif gap <= TOLERANCE * scale + min(noise, 1e-9):
-            verdict = "agrees"
-        elif gap <= noise + self._truncation(parameter, w, h, measured):
-            verdict = "unmeasurable"
-        return Difference(value, measured, h, above, below, verdict)
+        return difference(value, h, lambda nudge: self.loss_at(parameter, w + nudge), self._flipped)
 
     def _flipped(self) -> bool:
         z = self.trace.before.z
         return any(((self.run.Z[l] > 0) != (z[l] > 0)).any() for l in self.kinked)
 
-    def _truncation(self, parameter: Parameter, w: float, h: float, measured: float) -> float:
-        """How far the difference moves with a probe twice as wide: a bound on its own error."""
-        above, below = self.losses_along(parameter, (w + 2 * h, w - 2 * h))
-        return float(abs((above - below) / (4 * h) - measured))
+
+def difference(
+    value: float, h: float, loss_at: Callable[[float], float], crossed_kink: Callable[[], bool]
+) -> Difference:
+    """`loss_at` takes a nudge, and `crossed_kink` speaks of the latest one."""
+    (above, kink_above), (below, kink_below) = ((loss_at(n), crossed_kink()) for n in (h, -h))
+    measured = (above - below) / (2 * h)
+    if not np.isfinite(measured):
+        return Difference(value, 0, h, 0, 0, "unmeasurable")
+
+    scale, gap = max(abs(value), abs(measured)), abs(value - measured)
+    noise = ROUNDING * max(abs(above), abs(below), 1e-3) / h
+    verdict: Verdict = "differs"
+    if kink_above or kink_below:
+        verdict = "kink"
+    elif gap <= TOLERANCE * scale + min(noise, 1e-9):
+        verdict = "agrees"
+    # How far the difference moves with a probe twice as wide is a bound on its own error.
+    elif gap <= noise + abs((loss_at(2 * h) - loss_at(-2 * h)) / (4 * h) - measured):
+        verdict = "unmeasurable"
+    return Difference(value, measured, h, above, below, verdict)

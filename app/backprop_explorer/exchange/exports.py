@@ -10,9 +10,10 @@ from pydantic import Field
 
 from backprop_explorer.exchange.player import player_html
 from backprop_explorer.exchange.scripts import script
-from backprop_explorer.exchange.solution import latex_solution, markdown_solution
+from backprop_explorer.exchange.solution import latex_solution, markdown_solution, sections_of
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.messages.catalogues import Translator
+from backprop_explorer.messages.errors import InputError
 from backprop_explorer.stepping.report import TraceOptions
 from backprop_explorer.training.saved import SavedScore
 from backprop_explorer.training.scores import Score
@@ -38,8 +39,16 @@ EXPORTS = {
         "text/html",
         lambda e, options, say: player_html(e, options, options.step, say),
     ),
-    "latex": Export("solution.tex", "text/x-tex", latex_solution),
-    "markdown": Export("solution.md", "text/markdown", markdown_solution),
+    "latex": Export(
+        "solution.tex",
+        "text/x-tex",
+        lambda e, options, say: latex_solution(sections_of(e, options, say), say),
+    ),
+    "markdown": Export(
+        "solution.md",
+        "text/markdown",
+        lambda e, options, say: markdown_solution(sections_of(e, options, say), say),
+    ),
     "numpy": Export(
         "backprop_numpy.py",
         "text/x-python",
@@ -51,6 +60,11 @@ EXPORTS = {
         lambda e, options, _: script("torch", e, options, options.steps),
     ),
 }
+
+
+def require_form(form: str) -> None:
+    if form not in EXPORTS:
+        raise InputError("literal_error", ("form",), expected=", ".join(EXPORTS))
 
 
 def history_csv(history: Sequence[Score | SavedScore]) -> str:

@@ -1,5 +1,8 @@
 """One HTML file that plays a pass with no server and no network. It holds the page's own views."""
 
+from html import escape
+from typing import Any
+
 from pydantic import TypeAdapter
 
 from backprop_explorer.exchange.assets import BUILT, TEMPLATES, built_names
@@ -19,14 +22,19 @@ def player_html(experiment: Experiment, options: TraceOptions, step: str, say: T
         )
         for by in ("unit", "layer")
     }
+    played = {"traces": traces, "by": options.by, "step": step, "digits": options.digits}
+    return page_that_plays(played, say)
+
+
+def page_that_plays(played: dict[str, Any], say: Translator) -> str:
     script, style = (
         (BUILT / built_names()[name]).read_text("utf-8") for name in ("player.js", "player.css")
     )
-    played = {
-        "traces": traces,
-        "by": options.by,
-        "step": step,
-        "digits": options.digits,
-        "lang": say.lang,
-    }
-    return TEMPLATES.get_template("player.html").render(played=played, script=script, style=style)
+    template = TEMPLATES.get_template("player.html")
+    return template.render(played=played | {"lang": say.lang}, script=script, style=style)
+
+
+def framed(page: str) -> str:
+    """For a notebook."""
+    frame = 'title="Backprop Explorer" sandbox="allow-scripts" width="100%" height="640"'
+    return f'<iframe {frame} style="border: 0" srcdoc="{escape(page)}"></iframe>'

@@ -72,20 +72,23 @@ def sections_of(experiment: Experiment, options: TraceOptions, say: Translator) 
     return sections
 
 
-def latex_solution(experiment: Experiment, options: TraceOptions, say: Translator) -> str:
-    sections = sections_of(experiment, options, say)
-    has_hangul = any(re.search(_HANGUL, text) for section in sections for text in section.sentences)
+def latex_solution(sections: list[Section], say: Translator) -> str:
+    has_hangul = any(re.search(_HANGUL, "".join(s.sentences + s.lines)) for s in sections)
     template = TEMPLATES.get_template("solution.tex")
     return template.render(
-        title=say("solution.title"), sections=sections, has_hangul=has_hangul, text=_latex_text
+        title=say("solution.title"),
+        sections=sections,
+        has_hangul=has_hangul,
+        text=_latex_text,
+        maths=_latex_maths,
     )
 
 
-def markdown_solution(experiment: Experiment, options: TraceOptions, say: Translator) -> str:
+def markdown_solution(sections: list[Section], say: Translator) -> str:
     template = TEMPLATES.get_template("solution.md")
     return template.render(
         title=say("solution.title"),
-        sections=sections_of(experiment, options, say),
+        sections=sections,
         text=_markdown_text,
         maths=_markdown_maths,
     )
@@ -105,6 +108,11 @@ def _latex_text(text: str) -> str:
     plain = text.translate(_SMALL_LETTERS)
     plain = re.sub(f"[^{_IN_THE_FONTS}]", lambda match: _unknown_letter(match[0]), plain)
     return str(_ENCODER.unicode_to_latex(plain)).replace(r"{\top}", r"{{}^\top}")
+
+
+def _latex_maths(line: str) -> str:
+    """Its only letters beyond ASCII are those of names, which stand in \\text."""
+    return re.sub("[^ -~]+", lambda match: _latex_text(match[0]), line)
 
 
 def _markdown_text(text: str) -> str:

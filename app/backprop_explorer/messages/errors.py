@@ -36,7 +36,11 @@ class InputError(ValueError):
             name: value.message(say) if isinstance(value, InputError) else value
             for name, value in self.values.items()
         }
-        return say(f"refusal.{self.code}", **{"field": path_text(self.where), **values})
+        text = say(f"refusal.{self.code}", **{"field": path_text(self.where), **values})
+        match self.where:
+            case (*_, "program", int(line), int(column), int()):
+                return say("refusal.in_program", line=line, column=column, text=text)
+        return text
 
 
 def translator_for(lang: object) -> Translator:

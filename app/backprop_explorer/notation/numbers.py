@@ -6,6 +6,7 @@ from math import floor, log10
 from backprop_explorer.engine.arrays import Array
 
 NUDGE = 1 + 2**-49  # 0.3775 is stored just under itself, yet rounds up by hand
+MOST_FIGURES = 14  # one more would show the nudge
 
 
 @lru_cache(maxsize=4096)  # a step's result is a term of the next ones
@@ -15,12 +16,12 @@ def format_number(value: float, digits: int = 3, significant: int = 2) -> str:
         return "0"
     sign, size = "−" if value < 0 else "", abs(float(value))
     if not 1e-4 <= size < 1e7:
-        figures = max(significant, digits - 1)
+        figures = min(max(significant, digits - 1), MOST_FIGURES)
         mantissa, exponent = f"{min(size * NUDGE, 1.7e308):.{figures - 1}e}".split("e")
         return f"{sign}{_trimmed(mantissa)}e{int(exponent)}"
     magnitude = floor(log10(size * NUDGE))
     decimals = max(digits - max(0, magnitude - 1), significant - 1 - magnitude, 0)
-    text = f"{size * NUDGE:.{decimals}f}"
+    text = f"{size * NUDGE:.{min(decimals, MOST_FIGURES - 1 - magnitude)}f}"
     is_exact = abs(float(text) - size) <= 1e-14 * size
     return sign + (_trimmed(text) if is_exact else text)
 

@@ -88,7 +88,9 @@ def explain(experiment: Experiment, options: ExplainOptions, say: Translator) ->
     )
     return Explanation(
         **vars(_term(notation, q, say)),
-        sentence=" ".join(map(say, [f"meaning.{_variant(trace, q)}", *["meaning.borrowed"] * is_borrowed])),
+        sentence=" ".join(
+            map(say, [f"meaning.{_variant(trace, q)}", *["meaning.borrowed"] * is_borrowed])
+        ),
         formula=formula and equation(symbols.symbol(q), formula),
         numbers=worked and equation(numbers.symbol(q), worked, numbers.value(q)),
         terms=[_term(notation, term, say) for term in symbols.used],

@@ -1,7 +1,15 @@
 /** Calls to the server, each typed by its path. */
 import createClient from "openapi-fetch";
 import type { paths } from "../model/schema";
-import type { Choices, Experiment, Lesson, Opened, Schemas, Trace } from "../model/types";
+import type {
+  Choices,
+  Computation,
+  Experiment,
+  Lesson,
+  Schemas,
+  Trace,
+  Viewed,
+} from "../model/types";
 import { send, Unreachable } from "./transport";
 
 type Posts = { [P in keyof paths]: NonNullable<paths[P]["post"]> };
@@ -45,6 +53,23 @@ export const api = {
   check: (body: Schemas["CheckRequest"]) => answer(POST("/api/gradient-check", { body })),
   compare: (body: Schemas["CompareRequest"]) => answer(POST("/api/compare", { body })),
 
+  graphExamples: () => answer(GET("/api/graph/examples")),
+  graphTrace: (body: Schemas["GraphRequest"]) => answer(POST("/api/graph/trace", { body })),
+  graphExplain: (body: Schemas["CellRequest"]) => answer(POST("/api/graph/explain", { body })),
+  graphCheck: (body: Schemas["GraphCheckRequest"]) =>
+    answer(POST("/api/graph/gradient-check", { body })),
+  graphEdit: (body: Schemas["GraphEditRequest"]) =>
+    answer(POST("/api/graph/edit", { body })) as Promise<Computation>,
+  descend: (body: Computation) => answer(POST("/api/graph/descend", { body })),
+  landscape: (body: Computation) => answer(POST("/api/graph/landscape", { body })),
+  asGraph: (body: Schemas["AsGraphRequest"]) =>
+    answer(POST("/api/graph/of-network", { body })) as Promise<{
+      graph: Computation;
+      notes: string[];
+    }>,
+  graphExport: (form: ExportForm, body: Schemas["GraphExportRequest"]) =>
+    attachment(POST("/api/graph/export/{form}", { params: { path: { form } }, body, ...UNREAD })),
+
   train: (body: Schemas["TrainRequest"]) => answer(POST("/api/train", { body })),
   race: (body: Schemas["RaceRequest"]) => answer(POST("/api/race", { body })),
   predict: (body: Schemas["PredictRequest"]) => answer(POST("/api/predict", { body })),
@@ -60,7 +85,7 @@ export const api = {
   store: (body: Schemas["StoreRequest"]) => answer(POST("/api/data/store", { body })),
 
   open: (file: Blob) =>
-    answer(POST("/api/open", upload(file))) as Promise<Opened & { notes: string[] }>,
+    answer(POST("/api/open", upload(file))) as Promise<Viewed & { notes: string[] }>,
   export: (form: ExportForm, body: Schemas["ExportRequest"]) =>
     attachment(POST("/api/export/{form}", { params: { path: { form } }, body, ...UNREAD })),
   exportHistory: (history: Schemas["Score"][]) =>

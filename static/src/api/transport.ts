@@ -13,6 +13,7 @@ export class Refusal extends Error {
   constructor(
     message: string,
     readonly code: string,
+    readonly where: (string | number)[] = [],
   ) {
     super(message);
   }
@@ -54,7 +55,9 @@ async function accepted(address: URL, body?: BodyInit): Promise<Response> {
   if (response?.ok) return response;
   if (response?.headers.has("Retry-After")) throw new Unreachable();
   const refusal: Schemas["Refusal"] | null = await response?.json().catch(() => null);
-  throw refusal?.code ? new Refusal(refusal.message, refusal.code) : new Unreachable();
+  throw refusal?.code
+    ? new Refusal(refusal.message, refusal.code, refusal.where)
+    : new Unreachable();
 }
 
 /** A server that does not hold an uploaded table gets the same request again, with the table. */

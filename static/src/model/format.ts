@@ -1,6 +1,7 @@
 /** How a number is written. The server has the same rules; one table of cases tests both. */
 
 const NUDGE = 1 + 2 ** -49; // 0.3775 is stored just under itself, yet rounds up by hand
+const MOST_FIGURES = 14; // one more would show the nudge
 
 export type Tone = "up" | "down" | "zero";
 
@@ -11,7 +12,7 @@ export function formatNumber(value: number, digits = 3, significant = 2): string
   const sign = value < 0 ? "−" : "";
   const size = Math.abs(value);
   if (size < 1e-4 || size >= 1e7) {
-    const figures = Math.max(significant, digits - 1);
+    const figures = Math.min(Math.max(significant, digits - 1), MOST_FIGURES);
     const [mantissa, exponent] = Math.min(size * NUDGE, 1.7e308)
       .toExponential(figures - 1)
       .split("e");
@@ -19,7 +20,7 @@ export function formatNumber(value: number, digits = 3, significant = 2): string
   }
   const magnitude = Math.floor(Math.log10(size * NUDGE));
   const decimals = Math.max(digits - Math.max(0, magnitude - 1), significant - 1 - magnitude, 0);
-  const text = (size * NUDGE).toFixed(decimals);
+  const text = (size * NUDGE).toFixed(Math.min(decimals, MOST_FIGURES - 1 - magnitude));
   const isExact = Math.abs(Number(text) - size) <= 1e-14 * size;
   return sign + (isExact ? trimmed(text) : text);
 }

@@ -2,13 +2,20 @@
 import type { Quantity } from "./quantity";
 import type { Step, Trace } from "./types";
 
-export interface Moment {
-  trace: Trace;
+/** What a network's steps and a graph's have in common. */
+export type Beat = Pick<Step, "id" | "phase" | "title" | "sentence"> &
+  Partial<Pick<Step, "layer" | "unit" | "check">> & { kind: string };
+
+export interface Position<Played extends { timeline: Beat[] } = { timeline: Beat[] }> {
+  trace: Played;
   index: number;
-  step: Step;
-  depth: number;
+  step: Played["timeline"][number];
   /** Whether what this step works out is hidden, to be predicted. */
   answerHidden: boolean;
+}
+
+export interface Moment extends Position<Trace> {
+  depth: number;
   /** Steps since a number was worked out: 0 in its own step, and below 0 before it. */
   age(quantity: Omit<Quantity, "column">): number;
 }
@@ -32,12 +39,12 @@ export function momentAt(trace: Trace, index: number, answerHidden = false): Mom
 }
 
 /** The step that best stands for `id` in another timeline: by layer, or of another network. */
-export function nearestStep(timeline: Step[], id: string): number {
+export function nearestStep(timeline: Beat[], id: string): number {
   const [kind, layer] = id.split(":");
   const tests = [
-    (step: Step) => step.id === id,
-    (step: Step) => step.kind === kind && step.layer === Number(layer),
-    (step: Step) => step.kind === kind,
+    (step: Beat) => step.id === id,
+    (step: Beat) => step.kind === kind && step.layer === Number(layer),
+    (step: Beat) => step.kind === kind,
   ];
   return tests.map((test) => timeline.findIndex(test)).find((index) => index >= 0) ?? 0;
 }

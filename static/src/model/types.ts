@@ -45,9 +45,16 @@ export interface Opened {
   run?: Schemas["SavedRun"] | null;
   race?: RacePlan | null;
 }
-export type Stage = Omit<Schemas["Stage"], keyof Opened> & Opened;
-export type LessonScene = Omit<Schemas["ShownScene"], keyof Opened | "moves"> &
-  Opened & { moves: Stage[] };
+export type Computation = Required<Schemas["Computation"]>;
+export interface OpenedGraph {
+  graph: Computation;
+  viewpoint: Partial<Viewpoint>;
+}
+export type Viewed = (Opened & { graph?: null }) | (OpenedGraph & { run?: null; race?: null });
+
+export type Stage = Pick<Schemas["Stage"], "shapes" | "depth"> & Viewed;
+export type LessonScene = Omit<Schemas["ShownScene"], keyof Opened | "graph" | "moves"> &
+  Viewed & { moves: Stage[] };
 export type Lesson = { title: string; scenes: LessonScene[]; notes: string[] };
 export type TableData = Schemas["TableData"];
 export type ProblemName = Schemas["ProblemRequest"]["kind"];

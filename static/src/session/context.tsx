@@ -33,7 +33,7 @@ export function InSession({
   }, [session]);
   return (
     <SessionContext.Provider value={session} key={session.id}>
-      <PlayerContext.Provider value={session.player}>{children}</PlayerContext.Provider>
+      <PlayerContext.Provider value={session.playerInView.value}>{children}</PlayerContext.Provider>
     </SessionContext.Provider>
   );
 }

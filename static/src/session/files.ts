@@ -1,7 +1,7 @@
 /** The text of a file or a link, for an experiment and for a lesson alike. */
 
 import { signal } from "@preact/signals";
-import type { Opened } from "../model/types";
+import type { Viewed } from "../model/types";
 import { jsonToPassOn } from "./stored";
 
 const SCORES_IN_A_LINK = 30;
@@ -15,8 +15,9 @@ export const fileText = (format: string, content: object) =>
   jsonToPassOn({ format, version: VERSION, ...content });
 
 /** Of a run's curves, a link keeps a few rounded points. */
-export function forALink<Held extends Pick<Opened, "run">>(held: Held): Held {
-  const { history = [], changes = [] } = held.run ?? {};
+export function forALink<Held extends Pick<Viewed, "run">>(held: Held): Held {
+  if (!held.run) return held;
+  const { history = [], changes = [] } = held.run;
   const rounded = (key: string, value: unknown) =>
     key !== "epoch" && typeof value === "number" && value % 1
       ? Number(value.toPrecision(3))
@@ -28,6 +29,6 @@ export function forALink<Held extends Pick<Opened, "run">>(held: Held): Held {
       i === history.length - 1 ||
       changes.some((change) => change.step === step),
   );
-  const run = held.run && { ...held.run, history: JSON.parse(JSON.stringify(kept, rounded)) };
+  const run = { ...held.run, history: JSON.parse(JSON.stringify(kept, rounded)) };
   return { ...held, run };
 }

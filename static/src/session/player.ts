@@ -1,8 +1,8 @@
 /** The place in a pass, playing through it, and what is open beside it. It needs no server. */
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import { clamp, smooth } from "../model/maths";
-import { momentAt, nearestStep } from "../model/moment";
-import type { Trace, Viewpoint } from "../model/types";
+import { nearestStep, type Position } from "../model/moment";
+import type { Viewpoint } from "../model/types";
 import { speed } from "../preferences";
 
 const MOTION_MS = 1000;
@@ -15,7 +15,10 @@ export type Place = Pick<
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
-export function createPlayer(trace: ReadonlySignal<Trace | null>) {
+export function createPlayer<At extends Position>(
+  trace: ReadonlySignal<At["trace"] | null>,
+  momentAt: (trace: At["trace"], index: number, answerHidden: boolean) => At,
+) {
   const view = signal<Place["view"]>("diagram");
   /** A step's name outlives a change of rule, network or pace; its number would not. */
   const stepId = signal("inputs:0");
@@ -146,4 +149,4 @@ export function createPlayer(trace: ReadonlySignal<Trace | null>) {
   };
 }
 
-export type Player = ReturnType<typeof createPlayer>;
+export type Player = ReturnType<typeof createPlayer<Position>>;

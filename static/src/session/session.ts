@@ -1,10 +1,11 @@
-/** A session is one person's explorer: a stepper and a training run, under one history. The
+/** A session is one person's explorer: a stepper, a graph and a training run, under one history. The
  * user's own work is one; a lesson's scene, a worked solution and an embedded page get their own. */
-import { effect, type Signal, signal } from "@preact/signals";
+import { computed, effect, type Signal, signal } from "@preact/signals";
 import { experimentAt, resumedRun, savedRun } from "../model/run";
-import type { Experiment, Explorer, Opened, Schemas } from "../model/types";
+import type { Explorer, Opened, Schemas, Viewed } from "../model/types";
+import { createGraph } from "./graph";
 import { createHistory } from "./history";
-import type { Place } from "./player";
+import type { Place, Player } from "./player";
 import type { Pace } from "./runner";
 import { createStepper } from "./stepper";
 import { memoryStore, newId, type Store } from "./store";
@@ -23,14 +24,20 @@ export function createSession({
 }: Options = {}) {
   const page = signal<Explorer>("step");
   const history = createHistory(store);
-  const stepper = createStepper(history, () => go(page.peek() === "train" ? "step" : page.peek()));
+  const stepper = createStepper(history, () => go(page.peek() === "compare" ? "compare" : "step"));
   const training = createTraining(history, store, pace, () => go("train"));
+  const graph = createGraph(history, store, () => go("graph"));
   const { player } = stepper;
+  const playerInView = computed((): Player => (page.value === "graph" ? graph.player : player));
 
-  store.read<Place>("place").then((place) => {
-    if (place) player.goTo(place);
-    effect(() => void store.write({ place: player.place.value }));
-  });
+  for (const [name, { place, goTo }] of Object.entries({
+    place: player,
+    "graph place": graph.player,
+  }))
+    store.read<Place>(name).then((stored) => {
+      if (stored) goTo(stored);
+      effect(() => void store.write({ [name]: place.value }));
+    });
 
   function go(to: Explorer) {
     page.value = to;
@@ -38,14 +45,20 @@ export function createSession({
   }
 
   /** Puts a file's, a link's or a scene's experiment in view. Undo leads back. */
-  async function open({ experiment, viewpoint, run, race }: Opened) {
+  async function open(viewed: Viewed) {
+    if (viewed.graph) {
+      await graph.start(viewed.graph, viewed.viewpoint);
+      return go("graph");
+    }
+    const { experiment, viewpoint, run, race } = viewed;
     if (viewpoint.page === "train") await training.start(resumedRun(experiment, run), race);
     else await stepper.start(experiment, viewpoint);
     go(viewpoint.page ?? "step");
   }
 
   /** What `open` takes to show the same again. Null until there is something in view. */
-  function snapshot(): Opened | null {
+  function snapshot(): Viewed | null {
+    if (page.value === "graph") return graph.snapshot();
     const [run, work, { race }] = [training.run.value, stepper.work.value, training];
     if (page.value !== "train")
       return (
@@ -66,7 +79,7 @@ export function createSession({
   /** The run's next batch, or one sample, in the stepper. */
   function stepThrough(example?: Pick<Schemas["Example"], "inputs" | "targets">) {
     training.halt();
-    const experiment = snapshot()?.experiment as Experiment;
+    const experiment = (snapshot() as Opened).experiment;
     const alone = example && {
       data: {
         inputs: [example.inputs],
@@ -81,21 +94,18 @@ export function createSession({
 
   /** Gives the way back to just how things stand now. */
   function mark() {
-    const [at, place, parts] = [
-      page.peek(),
-      player.place.peek(),
-      [stepper.mark(), training.mark()],
-    ];
+    const [at, { place, goTo }] = [page.peek(), playerInView.peek()];
+    const [there, parts] = [place.peek(), [stepper.mark(), training.mark(), graph.mark()]];
     return async () => {
       training.halt();
       await Promise.all(parts.map((back) => back()));
-      player.goTo(place);
+      goTo(there);
       go(at);
     };
   }
 
   return {
-    ...{ id: newId(), page, history, stepper, player, training },
+    ...{ id: newId(), page, history, stepper, player, playerInView, training, graph },
     ...{ go, open, snapshot, stepThrough, mark },
   };
 }

@@ -3,6 +3,7 @@
 import { computed } from "@preact/signals";
 import { api } from "../api/client";
 import { isEqual } from "../model/equality";
+import { type Moment, momentAt } from "../model/moment";
 import { inNotationOf, ofSample } from "../model/quantity";
 import { withConventions } from "../model/run";
 import type {
@@ -57,7 +58,10 @@ export function createStepper(history: History, reveal: () => void) {
     },
   });
   const work = computed(() => part.shown.value?.value ?? null);
-  const player = createPlayer(computed(() => part.shown.value?.answer ?? null));
+  const player = createPlayer<Moment>(
+    computed(() => part.shown.value?.answer ?? null),
+    momentAt,
+  );
 
   /** Starts on other work, at its first step unless told otherwise. */
   const start = (experiment: Experiment, at: Partial<Viewpoint> = {}) =>

@@ -7,7 +7,7 @@ import type { Stacks } from "./history";
 import { newId, type Store } from "./store";
 import { version1Shelf, version1Tab } from "./version1";
 
-const OF_A_TAB = ["stepper", "training", "place", "history", "usedAt"];
+const OF_A_TAB = ["stepper", "training", "place", "graph", "graph place", "history", "usedAt"];
 const [KEPT_TABS, KEPT_MS] = [12, 30 * 24 * 3600_000];
 
 type Records = Record<string, unknown>;

@@ -111,3 +111,12 @@ export function wholeNumber(text: string, least: number): number {
   if (/^\d{1,15}$/.test(plain) && Number(plain) >= least) return Number(plain);
   throw new Refusal(t("ui.whole_number", { least }), "whole_number");
 }
+
+/** With either decimal mark, or as a fraction. NaN for anything else. */
+export function typedNumber(text: string): number {
+  const plain = text.normalize("NFKC").replaceAll("−", "-").replaceAll(",", ".");
+  const [above, below = 1, ...more] = plain
+    .split(/[/⁄]/)
+    .map((part) => (part.trim() ? Number(part) : NaN));
+  return more.length ? NaN : above / below;
+}

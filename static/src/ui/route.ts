@@ -1,7 +1,7 @@
 import { batch, signal } from "@preact/signals";
 import { LINK_PREFIX } from "../model/link";
 
-export const PAGES = ["step", "compare", "train", "lessons", "practice"] as const;
+export const PAGES = ["step", "graph", "compare", "train", "lessons", "practice"] as const;
 export type Page = (typeof PAGES)[number];
 
 const named = () => PAGES.find((name) => location.hash.split("/")[0] === `#${name}`);

@@ -1,13 +1,16 @@
 """Lessons are data: the course's own files, and those that teachers make, have one format."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import Field
 
-from backprop_explorer.course.lessons.figures import Figures
+from backprop_explorer.course.lessons.figures import Figures, Subject
+from backprop_explorer.course.lessons.graph_scenes import GraphStage
 from backprop_explorer.course.lessons.moves import Move, Stage
 from backprop_explorer.effort import spend
 from backprop_explorer.experiments.experiment import Experiment
@@ -16,6 +19,8 @@ from backprop_explorer.experiments.limits import MAX_SCENES
 from backprop_explorer.experiments.presets import preset_experiment
 from backprop_explorer.experiments.validation import Model, parsed_body
 from backprop_explorer.experiments.viewpoint import Viewpoint
+from backprop_explorer.graphs.computation import Computation
+from backprop_explorer.graphs.examples import example_named
 from backprop_explorer.messages.catalogues import Translator
 from backprop_explorer.messages.errors import InputError, excerpt
 from backprop_explorer.training.race import RacePlan
@@ -28,11 +33,16 @@ COURSE = {
     path.stem.partition("-")[2]: path
     for path in sorted((Path(__file__).parent / "files").glob("*.json"))
 }
+# The lesson with which each part of the course begins.
+PARTS = {"forward": "forward", "ratio": "backward", "nonlinear": "learning", "gates": "graphs"}
 
 Words = Annotated[str, Field(max_length=5_000)]
 Text = Words | Annotated[dict[str, Words], Field(min_length=1, max_length=20)]  # or by language
+AnyStage = TypeVar("AnyStage", Stage, GraphStage)
 Tool = Literal["shapes", "collapse", "parity", "tent"]
-Pane = Literal["rule", "rules", "curve", "network", "output", "loss", "accuracy", "gradients"]
+Pane = Literal[
+    "rule", "rules", "curve", "network", "output", "loss", "accuracy", "gradients", "code"
+]
 
 
 class Scene(Model):
@@ -43,8 +53,10 @@ class Scene(Model):
     answer: Text = ""
     """Hidden until it is asked for."""
     preset: Annotated[str, Field(max_length=100)] | None = None
-    experiment: dict[str, Any] = {}
+    experiment: dict[str, Any] | None = None
     """An experiment or, with `preset`, the fields that differ from it."""
+    graph: dict[str, Any] | None = None
+    """In its place: a program and its settings or, with `preset`, what differs from those."""
     viewpoint: Viewpoint = Viewpoint()
     until: Annotated[str, Field(max_length=40)] | None = None
     """The step that a clicker goes on to before the scene ends."""
@@ -63,7 +75,11 @@ class Scene(Model):
 
     def opened(self) -> Experiment:
         base = preset_experiment(self.preset).as_dict() if self.preset else {}
-        return Experiment.read(base | self.experiment)
+        return Experiment.read(base | (self.experiment or {}))
+
+    def opened_graph(self) -> Computation:
+        base = example_named(self.preset).as_dict() if self.preset else {}
+        return Computation.read(base | (self.graph or {}))
 
 
 class LessonFile(Model):
@@ -82,7 +98,8 @@ class ShownScene:
     text: str
     task: str
     answer: str
-    experiment: Experiment
+    experiment: Experiment | None
+    graph: Computation | None
     viewpoint: Viewpoint
     until: str | None
     predict: bool
@@ -90,7 +107,7 @@ class ShownScene:
     run: SavedRun | None
     race: RacePlan | None
     tool: Tool | None
-    moves: list[Stage]
+    moves: list[Stage] | list[GraphStage]
     shows: list[Pane]
 
 
@@ -106,6 +123,7 @@ class LessonEntry:
     id: str
     title: str
     summary: str
+    part: str
     scenes: int
 
 
@@ -117,30 +135,53 @@ def shown_lesson(file: LessonFile, say: Translator) -> Lesson:
     spend(SCENE_COST * len(file.scenes))
     figures, scenes = Figures(), []
     for index, scene in enumerate(file.scenes):
-        try:
-            experiment = scene.opened()
-            run = scene.run and scene.run.checked(experiment)
-        except InputError as error:
-            raise error.inside("scenes", index, "experiment") from None
-        stages = [Stage(experiment, scene.viewpoint)]
-        for number, move in enumerate(scene.moves):
-            try:
-                stages.append(move.made(stages[-1], figures))
-            except InputError as error:
-                raise error.inside("scenes", index, "moves", number) from None
-        ends = experiment, stages[-1].experiment
-        words: dict[str, Any] = {
-            name: figures.put_in(_in(getattr(scene, name), say), *ends, scene.epochs)
-            for name in ("title", "text", "task", "answer")
-        }
-        rest = {
-            name: getattr(scene, name)
-            for name in ("viewpoint", "until", "predict", "epochs", "race", "tool", "shows")
-        }
-        scenes.append(ShownScene(**words, experiment=experiment, run=run, moves=stages[1:], **rest))
-    return Lesson(
-        _in(file.title, say), scenes, notes_on((scene.experiment for scene in scenes), say)
-    )
+        with _inside("scenes", index):
+            scenes.append(_shown(scene, figures, say))
+    experiments = (scene.experiment for scene in scenes if scene.experiment)
+    return Lesson(_in(file.title, say), scenes, notes_on(experiments, say))
+
+
+def _shown(scene: Scene, figures: Figures, say: Translator) -> ShownScene:
+    shown = {name: getattr(scene, name) for name in ("until", "predict", "shows")}
+    if scene.graph is None:
+        with _inside("experiment"):
+            first = Stage(scene.opened(), scene.viewpoint.of_a_network())
+            run = scene.run and scene.run.checked(first.experiment)
+        stages = _stages(first, scene.moves, lambda stage, move: move.made(stage, figures))
+        ends: list[Subject] = [first.experiment, stages[-1].experiment]
+        shown |= {name: getattr(scene, name) for name in ("epochs", "race", "tool")}
+        shown |= {"experiment": first.experiment, "graph": None, "run": run}
+        shown |= {"viewpoint": first.viewpoint, "moves": stages[1:]}
+    else:
+        with _inside("graph"):
+            start = GraphStage(scene.opened_graph(), scene.viewpoint.of_a_graph())
+            figures.charge_for_reading(start.graph)
+            start.graph.circuit()  # which checks it
+        later = _stages(start, scene.moves, lambda stage, move: stage.after(move, figures))
+        ends = [start.graph, later[-1].graph]
+        shown |= dict.fromkeys(("experiment", "run", "epochs", "race", "tool"))
+        shown |= {"graph": start.graph, "viewpoint": start.viewpoint, "moves": later[1:]}
+    for name in ("title", "text", "task", "answer"):
+        shown[name] = figures.put_in(_in(getattr(scene, name), say), ends[0], ends[1], scene.epochs)
+    return ShownScene(**shown)
+
+
+def _stages(
+    first: AnyStage, moves: list[Move], after: Callable[[AnyStage, Move], AnyStage]
+) -> list[AnyStage]:
+    stages = [first]
+    for number, move in enumerate(moves):
+        with _inside("moves", number):
+            stages.append(after(stages[-1], move))
+    return stages
+
+
+@contextmanager
+def _inside(*where: str | int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise error.inside(*where) from None
 
 
 @cache
@@ -152,11 +193,12 @@ def course_lesson(name: str, say: Translator) -> Lesson:
 
 @cache
 def course(say: Translator) -> list[LessonEntry]:
-    files = {name: read_lesson(path.read_bytes()) for name, path in COURSE.items()}
-    return [
-        LessonEntry(name, _in(f.title, say), _in(f.summary, say), len(f.scenes))
-        for name, f in files.items()
-    ]
+    entries, part = [], ""
+    for name, path in COURSE.items():
+        file, part = read_lesson(path.read_bytes()), PARTS.get(name, part)
+        words = _in(file.title, say), _in(file.summary, say), say(f"course.part.{part}")
+        entries.append(LessonEntry(name, *words, len(file.scenes)))
+    return entries
 
 
 def _in(text: str | dict[str, str], say: Translator) -> str:

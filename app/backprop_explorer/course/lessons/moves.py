@@ -36,8 +36,10 @@ class Move(Model):
 
     experiment: dict[str, Any] = {}
     """The fields that change. Of a network that is a recipe, only those that change."""
+    graph: dict[str, Any] = {}
+    """The same, in a scene of a graph."""
     edits: Annotated[list[Edit], Field(max_length=20)] = []
-    updates: Annotated[int, Field(ge=0, le=1_000)] = 0
+    updates: Annotated[int, Field(ge=0, le=10_000)] = 0
     viewpoint: dict[str, Any] = {}
     shapes: ShapesRequest | None = None
     depth: DepthRequest | None = None
@@ -55,4 +57,9 @@ class Move(Model):
         if self.updates:
             done = train(experiment, TrainOptions(steps=self.updates), Translator(), inf)
             experiment = experiment.changed(network=done.network, state=done.state)
-        return Stage(experiment, stage.viewpoint.changed(**self.viewpoint), self.shapes, self.depth)
+        return Stage(
+            experiment,
+            stage.viewpoint.changed(**self.viewpoint).of_a_network(),
+            self.shapes,
+            self.depth,
+        )

@@ -11,7 +11,7 @@ import { useIsInHall } from "../../ui/hall";
 import { complain } from "../../ui/status";
 import { Formulas } from "../../ui/Tex";
 import { Failure, useAnswer } from "../../ui/useAnswer";
-import { HALL_SQUEEZES } from "../stepper/SidePanel";
+import { HALL_SQUEEZES } from "../stepper/Panel";
 import { SamplePicker, Toolbar } from "../stepper/Toolbar";
 import { RuleTable } from "./RuleTable";
 

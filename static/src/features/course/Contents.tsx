@@ -34,13 +34,20 @@ export function Contents({ course }: { course: Asked<Schemas["LessonEntry"][]> }
         <h2>{t("ui.lesson.course")}</h2>
         <p class="hint">{t("ui.lesson.course.about")}</p>
         <Failure of={course} />
-        <ol class="course">
-          {course.answer?.map((entry, i) => (
-            <li key={entry.id}>
-              <LessonLink {...entry} number={i + 1} />
-            </li>
-          ))}
-        </ol>
+        {[...Map.groupBy(course.answer?.entries() ?? [], ([, { part }]) => part)].map(
+          ([part, entries]) => (
+            <section key={part} class="part">
+              <h3>{part}</h3>
+              <ol class="course" start={entries[0][0] + 1}>
+                {entries.map(([i, entry]) => (
+                  <li key={entry.id}>
+                    <LessonLink {...entry} number={i + 1} />
+                  </li>
+                ))}
+              </ol>
+            </section>
+          ),
+        )}
       </section>
       <DraftEditor title={title} scenes={scenes} />
     </main>

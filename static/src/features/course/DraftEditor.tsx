@@ -43,8 +43,11 @@ function Caption({
 export function DraftEditor({ title, scenes }: { title: string; scenes: DraftScene[] }) {
   const arrange = (change: (all: DraftScene[]) => DraftScene[], typing?: string) =>
     changeShelf((present) => ({ scenes: change(present.scenes) }), typing);
-  const amend = ({ id }: DraftScene, change: Partial<DraftScene>, typing?: string) =>
-    arrange((all) => all.map((one) => (one.id === id ? { ...one, ...change } : one)), typing);
+  const amend = (
+    { id }: DraftScene,
+    change: Partial<Pick<DraftScene, "predict" | (typeof CAPTIONS)[number]>>,
+    typing?: string,
+  ) => arrange((all) => all.map((one) => (one.id === id ? { ...one, ...change } : one)), typing);
   const move = ({ id }: DraftScene, by: number) =>
     arrange((all) => {
       const i = all.findIndex((one) => one.id === id);
@@ -71,7 +74,7 @@ export function DraftEditor({ title, scenes }: { title: string; scenes: DraftSce
             <div class="panel-bar">
               <h3>
                 {i + 1} · {t(scene.race ? "ui.race" : `ui.page.${scene.viewpoint.page ?? "step"}`)}{" "}
-                · {recipeOf(scene.experiment).sizes.join("-")}
+                {!scene.graph && `· ${recipeOf(scene.experiment).sizes.join("-")}`}
               </h3>
               <IconButton
                 icon="up"
@@ -100,7 +103,7 @@ export function DraftEditor({ title, scenes }: { title: string; scenes: DraftSce
                 onText={(text) => amend(scene, { [name]: text }, `${scene.id} ${name}`)}
               />
             ))}
-            {scene.viewpoint.page === "step" && (
+            {(scene.graph || scene.viewpoint.page === "step") && (
               <Toggle
                 label={t("ui.predict")}
                 value={scene.predict}

@@ -29,11 +29,11 @@ export function Presenting() {
   if (!isOn) return null;
   return (
     <div class="presenter">
-      {session?.page.value === "step" && (
+      {(session?.page.value === "step" || session?.page.value === "graph") && (
         <Toggle
           label={t("ui.predict")}
-          value={session.player.predicting.value}
-          onChange={(on) => (session.player.predicting.value = on)}
+          value={session.playerInView.value.predicting.value}
+          onChange={(on) => (session.playerInView.value.predicting.value = on)}
         />
       )}
       <button type="button" class="link" onClick={stop}>

@@ -16,7 +16,8 @@ export async function openScene(scene: LessonScene) {
   const { viewpoint, until, predict, epochs, race, moves } = scene;
   const pace = signal<Pace>((epochs ?? 0) > LONG_RUN ? "fast" : "epochs");
   const session = createSession({ pace });
-  const { player, stepper, training, history } = session;
+  const { stepper, training, graph, history } = session;
+  const player = scene.graph ? graph.player : session.player;
   const [isAnswered, movesMade, tool] = [signal(false), signal(0), signal(FIRST_TOOL)];
 
   const isBusy = () => training.runner.running.value || training.race.racing.value;
@@ -48,6 +49,11 @@ export async function openScene(scene: LessonScene) {
 
   /** Whether the learner has made that move by hand. */
   function isAt(stage: Stage) {
+    if (stage.graph) {
+      const { graph: now, lens } = graph.work.value ?? {};
+      const { view, inside } = stage.viewpoint;
+      return isEqual([now, player.view.value, lens?.inside], [stage.graph, view, inside]);
+    }
     if (viewpoint.page === "train") return isEqual(training.setup.value, stage.experiment);
     const [{ experiment, lens } = {}, { view, sample }] = [
       stepper.work.value ?? undefined,

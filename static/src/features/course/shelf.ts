@@ -5,7 +5,7 @@ import { keepTablesIn } from "../../api/tables";
 import { Refusal } from "../../api/transport";
 import { isEqual } from "../../model/equality";
 import { reverted } from "../../model/merging";
-import type { Lesson, LessonScene, Opened } from "../../model/types";
+import type { Lesson, LessonScene, Viewed } from "../../model/types";
 import { t } from "../../preferences";
 import { fileText, forALink, VERSION } from "../../session/files";
 import { own } from "../../session/own";
@@ -17,8 +17,8 @@ import { tell, warn } from "../../ui/status";
 
 const FORMAT = "backprop-explorer-lesson";
 
-export type DraftScene = Opened &
-  Pick<LessonScene, "title" | "text" | "task" | "answer" | "predict"> & { id: string };
+type Captioned = Viewed & Pick<LessonScene, "title" | "text" | "task" | "answer" | "predict">;
+export type DraftScene = Captioned & { id: string };
 
 interface Shelf {
   title: string;
@@ -48,7 +48,7 @@ async function stored(): Promise<Shelf> {
   return shelf.shown.peek()?.value as Shelf;
 }
 
-async function addScenes(added: Omit<DraftScene, "id">[], title = "") {
+async function addScenes(added: Captioned[], title = "") {
   await changeShelf((present) => ({
     title: present.title || title,
     scenes: [...present.scenes, ...added.map((scene) => ({ ...scene, id: newId() }))],
@@ -56,12 +56,12 @@ async function addScenes(added: Omit<DraftScene, "id">[], title = "") {
   tell(t("ui.draft.added", { count: (await stored()).scenes.length }));
 }
 
-export function collectScene({ snapshot, page, player }: Session) {
-  const { viewpoint, ...opened } = snapshot() as Opened;
+export function collectScene({ snapshot, page, playerInView }: Session) {
+  const { viewpoint, ...opened } = snapshot() as Viewed;
   const { answer_hidden: predict = false, ...rest } = viewpoint;
   const title =
-    page.value === "step"
-      ? (player.moment.value?.step.title ?? "")
+    page.value === "step" || page.value === "graph"
+      ? (playerInView.value.moment.value?.step.title ?? "")
       : t(opened.race ? "ui.race" : `ui.page.${page.value}`);
   return addScenes([
     { ...opened, viewpoint: rest, title, text: "", task: "", answer: "", predict },

@@ -1,7 +1,7 @@
 import type { ExportForm } from "../../api/client";
 import type { Key } from "../../model/messages";
 import type { Run } from "../../model/run";
-import type { Opened, Trained } from "../../model/types";
+import type { Trained, Viewed } from "../../model/types";
 import { t } from "../../preferences";
 import { inView } from "../../session/context";
 import type { Session } from "../../session/session";
@@ -63,11 +63,15 @@ function Pictures({ session }: { session: Session | null }) {
 }
 
 function Exports({ session }: { session: Session }) {
-  const { page, stepper, training } = session;
+  const { page, stepper, training, graph } = session;
   const isTraining = page.value === "train";
-  if (isTraining ? !training.setup.value || training.isBlank.value : !stepper.work.value)
+  if (
+    isTraining
+      ? !training.setup.value || training.isBlank.value
+      : !(page.value === "graph" ? graph : stepper).work.value
+  )
     return null;
-  const opened = () => session.snapshot() as Opened;
+  const opened = () => session.snapshot() as Viewed;
   const ofRun = () => [training.run.peek() as Run, training.trained.peek() as Trained] as const;
   const script = (library: ExportForm) => () =>
     isTraining ? exportTraining(...ofRun(), library) : exportPass(opened(), library);

@@ -2,7 +2,7 @@
 import type { ComponentChild } from "preact";
 
 import { base64Of } from "../../api/tables";
-import type { Opened } from "../../model/types";
+import type { Viewed } from "../../model/types";
 import { language, t } from "../../preferences";
 import type { Session } from "../../session/session";
 import { createSession } from "../../session/session";
@@ -16,8 +16,8 @@ import { offStage, SLIDE } from "./offStage";
 import { fontsFor, svgOf } from "./vector";
 
 const PNG_SCALE = 2;
-const VIEWS = ".stage, .side-by-side, .network, .output, .curves, .lanes, .tool";
-const CONTROLS = `.switch, .segmented, .rule-menu, .editor .controls, .chips, .toggle, .square, select,
+const VIEWS = ".code, .stage, .side-by-side, .network, .output, .curves, .lanes, .tool";
+const CONTROLS = `.lines textarea, .descent > .controls, .switch, .segmented, .rule-menu, .editor .controls, .chips, .toggle, .square, select,
   input[type=range], .link.hint, .grid .link, .foot .hint, .output > .hint, .matrix-view > .hint`;
 
 const textOf = (svg: Element) => new XMLSerializer().serializeToString(svg);
@@ -26,7 +26,7 @@ const viewsIn = (root: ParentNode) => [...root.querySelectorAll(VIEWS)];
 /** The same again, in a session that can be stepped through without moving the user's. */
 async function copyOf(session: Session) {
   const copy = createSession();
-  await copy.open(session.snapshot() as Opened);
+  await copy.open(session.snapshot() as Viewed);
   return copy;
 }
 
@@ -86,11 +86,12 @@ body > svg { display: block; width: 100%; height: 100vh; scroll-snap-align: star
 export async function savePassAsSlides(session: Session) {
   const copy = await copyOf(session);
   async function* steps() {
-    copy.go("step");
-    if (copy.player.view.value === "values") copy.player.view.value = "diagram";
-    for (const index of copy.player.moment.value?.trace.timeline.keys() ?? []) {
-      copy.player.closePanel();
-      copy.player.seek(index);
+    if (copy.page.value === "compare") copy.go("step");
+    const { view, moment, closePanel, seek } = copy.playerInView.value;
+    if (view.value === "values" || view.value === "descent") view.value = "diagram";
+    for (const index of moment.value?.trace.timeline.keys() ?? []) {
+      closePanel();
+      seek(index);
       yield <ExplorerOf session={copy} />;
     }
   }
@@ -106,7 +107,7 @@ export function saveLessonAsSlides(from: Visit) {
       await scene.finish();
       yield view();
       for await (const _ of scene.beats()) {
-        scene.session.player.pause();
+        scene.session.playerInView.value.pause();
         yield view();
       }
     }

@@ -4,7 +4,7 @@ import type { ExportForm } from "../../api/client";
 import { api } from "../../api/client";
 import { fragmentOf, LONGEST_LINK } from "../../model/link";
 import { experimentAt, historyWith, type Run, stepOf } from "../../model/run";
-import type { Opened, Trained } from "../../model/types";
+import type { Trained, Viewed } from "../../model/types";
 import { usualDigits, usualNotation } from "../../preferences";
 import { fileText, forALink } from "../../session/files";
 import { replayed } from "../../session/slices";
@@ -13,7 +13,7 @@ import { downloadJson, save } from "../../ui/download";
 const EPOCHS_OF_A_NEW_RUN = 100;
 const MOST_PACKED_LETTERS = 2_000_000; // nothing larger packs into a link
 
-export const linkText = (opened: Opened) => fileText("backprop-explorer", forALink(opened));
+export const linkText = (opened: Viewed) => fileText("backprop-explorer", forALink(opened));
 
 /** Null where it is too long for a link. */
 export async function fitting(text: string): Promise<string | null> {
@@ -21,17 +21,23 @@ export async function fitting(text: string): Promise<string | null> {
   return fragment && fragment.length <= LONGEST_LINK ? fragment : null;
 }
 
-export const saveFile = async (opened: Opened) =>
-  downloadJson("experiment.json", await fileText("backprop-explorer", opened));
+export const saveFile = async (opened: Viewed) =>
+  downloadJson(
+    opened.graph ? "graph.json" : "experiment.json",
+    await fileText("backprop-explorer", opened),
+  );
 
-export function exportPass({ experiment, viewpoint }: Opened, form: ExportForm) {
-  const { by, sample, first_units, step } = viewpoint;
+export function exportPass(viewed: Viewed, form: ExportForm) {
+  const { viewpoint } = viewed;
+  const { by, sample, first_units, step, inside, unfolded } = viewpoint;
   const digits = viewpoint.digits ?? usualDigits.value;
+  if (viewed.graph)
+    return api.graphExport(form, { ...viewed.graph, step, inside, unfolded, digits }).then(save);
   const usual = usualNotation.value;
   const notation = viewpoint.notation ?? usual.notation;
   const samples_as = viewpoint.samples_as ?? usual.samples_as;
   const options = { by, sample, first_units, step, digits, notation, samples_as };
-  return api.export(form, { ...experiment, ...options }).then(save);
+  return api.export(form, { ...viewed.experiment, ...options }).then(save);
 }
 
 /** A script has one set of settings, so it starts where they last changed. */

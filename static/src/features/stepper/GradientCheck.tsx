@@ -1,15 +1,13 @@
 import { signal } from "@preact/signals";
-import { api } from "../../api/client";
+import type { ComponentChild } from "preact";
 import { Refusal } from "../../api/transport";
 import { formatNumber } from "../../model/format";
-import type { Moment } from "../../model/moment";
-import type { Experiment } from "../../model/types";
+import type { Schemas } from "../../model/types";
 import { t } from "../../preferences";
 import { usePlayer } from "../../session/context";
 import { Note } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
-import { Entry } from "../../ui/Entry";
-import { quantityName } from "../../ui/names";
+import { Entry, typedNumber } from "../../ui/Entry";
 import { useAnswer } from "../../ui/useAnswer";
 
 const MOST_ROWS = 250;
@@ -20,15 +18,44 @@ export const isChecking = signal(false);
 export const probeStep = signal<number | null>(null);
 
 function stepIn(text: string): number | null {
-  const h = Number(text.normalize("NFKC").replace("−", "-").replace(",", "."));
+  const h = typedNumber(text);
   if (text.trim() && !(h >= 1e-300 && h <= 1e6)) throw new Refusal(t("ui.check.h.help"), "h");
   return h || null;
 }
 
-export function GradientCheck({ experiment, moment }: { experiment: Experiment; moment: Moment }) {
-  const [{ trace }, { inspect }] = [moment, usePlayer()];
-  const h = probeStep.value;
-  const asked = useAnswer(() => api.check({ ...experiment, h }), [experiment, h]);
+type Checked = Schemas["Checked"];
+
+interface Props {
+  ask(h: number | null): Promise<{ message: string; checks: Checked[] }>;
+  /** What the check is of, so that it is made again when that changes. */
+  subject: unknown;
+  nameOf(check: Checked): ComponentChild;
+  digits: number;
+}
+
+export function Check({ check, digits }: { check: Checked; digits: number }) {
+  return (
+    <div class="rows">
+      <h3>{t("ui.check")}</h3>
+      <p>
+        <span>{t("ui.check.rule")}</span>
+        <b>{formatNumber(check.value, digits, 6)}</b>
+      </p>
+      <p>
+        <span>{t("ui.check.nudged", { h: formatNumber(check.h) })}</span>
+        <b>{formatNumber(check.finite_difference, digits, 6)}</b>
+      </p>
+      <Note icon={check.verdict === "agrees" ? "check" : "alert"}>{check.message}</Note>
+      <button type="button" class="plain-button" onClick={() => (isChecking.value = true)}>
+        {t("ui.check.all")}
+      </button>
+    </div>
+  );
+}
+
+export function GradientCheck({ ask, subject, nameOf, digits }: Props) {
+  const [{ inspect }, h] = [usePlayer(), probeStep.value];
+  const asked = useAnswer(() => ask(h), [subject, h]);
   const report = asked.isStale ? null : asked.answer;
   const close = () => (isChecking.value = false);
   const checks =
@@ -67,23 +94,23 @@ export function GradientCheck({ experiment, moment }: { experiment: Experiment; 
             </tr>
           </thead>
           <tbody>
-            {checks.slice(0, MOST_ROWS).map(({ quantity, value, finite_difference, verdict }) => (
-              <tr key={quantity}>
+            {checks.slice(0, MOST_ROWS).map((check) => (
+              <tr key={check.quantity}>
                 <th>
                   <button
                     type="button"
                     class="link"
                     onClick={() => {
                       close();
-                      inspect([quantity]);
+                      inspect([check.quantity]);
                     }}
                   >
-                    {quantityName(trace, quantity.replace("dw", "weights").replace("db", "biases"))}
+                    {nameOf(check)}
                   </button>
                 </th>
-                <td>{formatNumber(value, trace.digits, 6)}</td>
-                <td>{formatNumber(finite_difference, trace.digits, 6)}</td>
-                <td>{t(`verdict.${verdict}`)}</td>
+                <td>{formatNumber(check.value, digits, 6)}</td>
+                <td>{formatNumber(check.finite_difference, digits, 6)}</td>
+                <td>{t(`verdict.${check.verdict}`)}</td>
               </tr>
             ))}
           </tbody>

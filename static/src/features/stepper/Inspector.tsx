@@ -4,12 +4,13 @@ import type { Moment } from "../../model/moment";
 import { isEditable, isOfBias, parse } from "../../model/quantity";
 import type { Explanation, Schemas } from "../../model/types";
 import { t } from "../../preferences";
-import { usePlayer, useSession } from "../../session/context";
+import { useSession } from "../../session/context";
 import { ActivationPlot, LossPlot } from "../../ui/CurvePlot";
-import { IconButton, Note } from "../../ui/controls";
 import { capitalised, unitName } from "../../ui/names";
 import { Formulas, Tex } from "../../ui/Tex";
-import { isChecking } from "./GradientCheck";
+import { Derivation } from "./Derivation";
+import { Check } from "./GradientCheck";
+import { TrailBar } from "./Panel";
 import { InTableUnits } from "./TableRow";
 import { ValueEntry } from "./ValueEntry";
 
@@ -22,22 +23,12 @@ const precise =
 
 export function Inspector({ explained, moment }: { explained: Explanation; moment: Moment }) {
   const { quantity, value, chain, check } = explained;
-  const [{ trail, inspect, closePanel }, precisely] = [usePlayer(), precise(moment)];
+  const precisely = precise(moment);
   const isSetting = !quantity.includes(":");
   return (
     <>
       <header>
-        <div class="panel-bar">
-          {trail.value.length > 1 && (
-            <IconButton
-              icon="back"
-              label={t("ui.previous_number")}
-              onClick={() => inspect(trail.value.slice(0, -1))}
-            />
-          )}
-          <h2>{explained.name}</h2>
-          <IconButton icon="close" label={t("ui.close")} onClick={closePanel} />
-        </div>
+        <TrailBar title={explained.name} />
         <div class="headline">
           <Tex source={`${explained.symbol} =`} />
           {isEditable(quantity, moment.depth) && !isSetting ? (
@@ -49,26 +40,13 @@ export function Inspector({ explained, moment }: { explained: Explanation; momen
         <p class="sentence">{explained.sentence}</p>
       </header>
       <InTableUnits moment={moment} explained={explained} />
-      {explained.formula && (
-        <Formulas title={t("ui.how")} lines={[explained.formula, explained.numbers]} />
-      )}
-      {explained.terms.length > 0 && (
-        <ul class="terms" aria-label={t("ui.terms")}>
-          {explained.terms.map((term) => (
-            <li key={term.quantity}>
-              <button type="button" data-q={term.quantity} title={term.name}>
-                <Tex source={term.symbol} /> {formatNumber(term.value ?? NaN, moment.trace.digits)}
-              </button>
-            </li>
-          ))}
-        </ul>
-      )}
+      <Derivation explained={explained} digits={moment.trace.digits} />
       {chain && <Chain chain={chain} moment={moment} />}
       {explained.loss_curve && (
         <LossPlot curve={explained.loss_curve} axis={isOfBias(parse(quantity).what) ? "b" : "w"} />
       )}
       {explained.activation_curve && <ActivationPlot curve={explained.activation_curve} />}
-      {check && <Check check={check} moment={moment} />}
+      {check && <Check check={check} digits={moment.trace.digits} />}
     </>
   );
 }
@@ -141,26 +119,5 @@ function Chain({ chain, moment }: { chain: Schemas["Chain"]; moment: Moment }) {
         </div>
       )}
     </>
-  );
-}
-
-function Check({ check, moment }: { check: Schemas["Checked"]; moment: Moment }) {
-  const precisely = precise(moment);
-  return (
-    <div class="rows">
-      <h3>{t("ui.check")}</h3>
-      <p>
-        <span>{t("ui.check.rule")}</span>
-        <b>{precisely(check.value)}</b>
-      </p>
-      <p>
-        <span>{t("ui.check.nudged", { h: formatNumber(check.h) })}</span>
-        <b>{precisely(check.finite_difference)}</b>
-      </p>
-      <Note icon={check.verdict === "agrees" ? "check" : "alert"}>{check.message}</Note>
-      <button type="button" class="plain-button" onClick={() => (isChecking.value = true)}>
-        {t("ui.check.all")}
-      </button>
-    </div>
   );
 }

@@ -1,4 +1,5 @@
-import type { Signal } from "@preact/signals";
+import type { ReadonlySignal, Signal } from "@preact/signals";
+import type { Moment } from "../../model/moment";
 import type { Trace } from "../../model/types";
 import { t } from "../../preferences";
 import { usePlayer } from "../../session/context";
@@ -17,11 +18,13 @@ const VIEWS = { diagram: Diagram, matrices: MatrixView, blocks: BlockView };
 export function OfflinePlayer({
   traces,
   trace,
+  moment,
 }: {
   traces: Record<"unit" | "layer", Trace>;
   trace: Signal<Trace>;
+  moment: ReadonlySignal<Moment | null>;
 }) {
-  const { moment, view } = usePlayer();
+  const { view } = usePlayer();
   usePlayerKeys();
   if (!moment.value) return null;
   const View = VIEWS[view.value as keyof typeof VIEWS];

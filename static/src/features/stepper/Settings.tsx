@@ -1,5 +1,6 @@
 /** What stays folded until it is wanted: how the network learns, and how the pass is written. */
 
+import { api } from "../../api/client";
 import { formatNumber } from "../../model/format";
 import type { Experiment } from "../../model/types";
 import { t, theme, usualDigits, usualNotation } from "../../preferences";
@@ -9,7 +10,7 @@ import type { Work } from "../../session/stepper";
 import { Select, Toggle } from "../../ui/controls";
 import { Entry, wholeNumber } from "../../ui/Entry";
 import { NotationChoice } from "../../ui/NotationChoice";
-import { complain } from "../../ui/status";
+import { complain, tell, waitFor } from "../../ui/status";
 import { isChecking } from "./GradientCheck";
 
 export function Hyperparameter({
@@ -44,22 +45,47 @@ export function Writing({ work: { lens, experiment } }: { work: Work }) {
         }}
       />
       {experiment.rule !== "gradient" && <p class="hint">{t("ui.notation.sharing")}</p>}
-      <Select
-        label={t("ui.digits")}
-        value={lens.digits}
-        options={[...new Set([2, 3, 4, 6, 9, lens.digits])].map((count) => [count, `${count}`])}
-        onChange={(digits) => {
-          usualDigits.value = digits;
-          look({ digits });
-        }}
-      />
+      <DigitsChoice value={lens.digits} onChange={(digits) => look({ digits })} />
     </>
   );
 }
 
+export const DigitsChoice = ({
+  value,
+  onChange,
+}: {
+  value: number;
+  onChange(digits: number): void;
+}) => (
+  <Select
+    label={t("ui.digits")}
+    value={value}
+    options={[...new Set([2, 3, 4, 6, 9, value])].map((count) => [count, `${count}`])}
+    onChange={(digits) => {
+      usualDigits.value = digits;
+      onChange(digits);
+    }}
+  />
+);
+
+export const ThemeChoice = () => (
+  <Select
+    label={t("ui.theme")}
+    value={theme.value}
+    options={(["system", "light", "dark"] as const).map((name) => [name, t(`ui.theme.${name}`)])}
+    onChange={(name) => (theme.value = name)}
+  />
+);
+
 export function Settings({ work }: { work: Work }) {
   const [{ player, open }, { experiment }] = [useSession(), work];
   const hasTargets = Boolean(player.moment.value?.trace.targets);
+  async function showAsGraph() {
+    const { graph, notes } = await api.asGraph({ ...experiment, samples_as: work.lens.samples_as });
+    await open({ graph, viewpoint: { view: "diagram" } });
+    // After the change of page, which ends any notice.
+    if (notes.length) setTimeout(() => tell(notes.join(" ")), 100);
+  }
   return (
     <>
       <Learning work={work} hasTargets={hasTargets} />
@@ -79,18 +105,13 @@ export function Settings({ work }: { work: Work }) {
       >
         {t("ui.train.this")}
       </button>
+      <button type="button" onClick={() => waitFor(showAsGraph()).catch(complain)}>
+        {t("ui.graph.of_network")}
+      </button>
       <hr />
       <Drawing drawing={work.drawing} />
       <hr />
-      <Select
-        label={t("ui.theme")}
-        value={theme.value}
-        options={(["system", "light", "dark"] as const).map((name) => [
-          name,
-          t(`ui.theme.${name}`),
-        ])}
-        onChange={(name) => (theme.value = name)}
-      />
+      <ThemeChoice />
       <p class="hint wide-only">{t("ui.keys")}</p>
     </>
   );

@@ -1,23 +1,16 @@
-import { useLayoutEffect } from "preact/hooks";
 import type { Moment } from "../../model/moment";
 import type { Explanation } from "../../model/types";
 import { t } from "../../preferences";
 import { presets } from "../../session/catalogue";
 import { usePlayer } from "../../session/context";
 import type { Work } from "../../session/stepper";
-import { IconButton, Note } from "../../ui/controls";
-import { useSqueezeToFit } from "../../ui/fitting";
-import { useIsInHall } from "../../ui/hall";
+import { Note } from "../../ui/controls";
 import { layerTitle } from "../../ui/names";
 import type { Asked } from "../../ui/useAnswer";
-import { Failure } from "../../ui/useAnswer";
 import { Inspector } from "./Inspector";
-import { bringIntoView } from "./inView";
 import { LayerEditor } from "./LayerEditor";
+import { Panel, TrailBar } from "./Panel";
 import { StepPanel } from "./StepPanel";
-
-/** Nobody scrolls in a hall, so all else gives way to the step's own working. */
-export const HALL_SQUEEZES = ["tight", "plain", "bare", "small", "short", "smaller", "smallest"];
 
 export function SidePanel({
   moment,
@@ -28,46 +21,20 @@ export function SidePanel({
   work: Work;
   explanation: Asked<Explanation>;
 }) {
-  const { openLayer, closePanel } = usePlayer();
-  const [explained, layer] = [explanation.answer, openLayer.value];
-  const isOverlaid = explained !== null || explanation.failure !== null || layer !== null;
-  const panel = useSqueezeToFit(useIsInHall() && !isOverlaid ? HALL_SQUEEZES : ["tight"]);
-  useLayoutEffect(() => {
-    panel.current?.scrollTo(0, 0);
-    if (panel.current && (isOverlaid || moment.index)) bringIntoView(panel.current, isOverlaid);
-    // A term that was activated by keyboard is gone now, and focus would fall to the page's start.
-    if (isOverlaid && document.activeElement === document.body)
-      panel.current?.focus({ preventScroll: true });
-  }, [moment.step.id, moment.answerHidden, explained?.quantity, layer]);
-
+  const [explained, layer] = [explanation.answer, usePlayer().openLayer.value];
   return (
-    <aside
-      class={`card panel ${isOverlaid ? "overlaid" : ""}`}
-      ref={panel}
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-      tabIndex={0}
-      aria-label={t("ui.panel")}
-      aria-busy={explanation.isStale && explained !== null && !explanation.failure}
-    >
-      {explanation.failure ? (
-        <div class="panel-bar">
-          <Failure of={explanation} />
-          <IconButton icon="close" label={t("ui.close")} onClick={closePanel} />
-        </div>
-      ) : explained ? (
+    <Panel moment={moment} explanation={explanation} opened={layer}>
+      {explained ? (
         <Inspector explained={explained} moment={moment} />
       ) : layer !== null ? (
         <div class="editor">
-          <div class="panel-bar">
-            <h2>{layerTitle(layer, moment.depth)}</h2>
-            <IconButton icon="close" label={t("ui.close")} onClick={closePanel} />
-          </div>
+          <TrailBar title={layerTitle(layer, moment.depth)} />
           <LayerEditor moment={moment} l={layer} />
         </div>
       ) : (
         <StepPanel moment={moment}>{moment.index === 0 && <About work={work} />}</StepPanel>
       )}
-    </aside>
+    </Panel>
   );
 }
 

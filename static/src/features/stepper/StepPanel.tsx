@@ -8,12 +8,13 @@ import { ActivationPlot } from "../../ui/CurvePlot";
 import { Findings, Note } from "../../ui/controls";
 import { Formulas } from "../../ui/Tex";
 import { cellsAcross, Matrices } from "./Matrices";
+import { StepHeading } from "./StepHeading";
 import { Answer, TableRow } from "./TableRow";
 
 const MOST_CELLS_ACROSS = 7;
 
 export function StepPanel({ moment, children }: { moment: Moment; children?: ComponentChildren }) {
-  const [{ trace, step, index }, { view }] = [moment, usePlayer()];
+  const [{ trace, step }, { view }] = [moment, usePlayer()];
   const findings = trace.findings.filter(
     (f) =>
       makes(step, "flows") &&
@@ -25,15 +26,6 @@ export function StepPanel({ moment, children }: { moment: Moment; children?: Com
   const hasRoom =
     view.value !== "matrices" &&
     equations.every((equation) => cellsAcross(moment, equation) <= MOST_CELLS_ACROSS);
-  const heading = (
-    <>
-      <p class="kicker">
-        {t(`phase.${step.phase}`)} ·{" "}
-        {t("ui.step_of", { step: index + 1, steps: trace.timeline.length })}
-      </p>
-      <h2>{step.title}</h2>
-    </>
-  );
   const rule = (
     <div class="rule">
       <Formulas title={t("ui.rule")} lines={step.formula} />
@@ -50,10 +42,7 @@ export function StepPanel({ moment, children }: { moment: Moment; children?: Com
   if (moment.answerHidden) {
     return (
       <>
-        <header>
-          {heading}
-          <p class="sentence">{t("ui.predict.ask")}</p>
-        </header>
+        <StepHeading moment={moment} />
         {rule}
         {curve}
       </>
@@ -61,10 +50,7 @@ export function StepPanel({ moment, children }: { moment: Moment; children?: Com
   }
   return (
     <>
-      <header>
-        {heading}
-        <p class="sentence">{step.sentence}</p>
-      </header>
+      <StepHeading moment={moment} />
       {step.check && (
         <Note icon={step.check.conserved ? "check" : undefined}>{step.check.message}</Note>
       )}

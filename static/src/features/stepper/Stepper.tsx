@@ -39,7 +39,14 @@ export function Stepper({ moment, work }: { moment: Moment; work: Work }) {
         <Stage moment={moment} chain={explanation.failure ? null : explanation.answer?.chain} />
         <SidePanel moment={moment} work={work} explanation={explanation} />
       </main>
-      <Transport moment={moment} atEnd={moment.trace.targets ? stepper.nextIteration : undefined}>
+      <Transport
+        moment={moment}
+        atEnd={
+          moment.trace.targets
+            ? { label: t("ui.next_iteration"), act: stepper.nextIteration }
+            : undefined
+        }
+      >
         <Switch
           label={t("ui.by")}
           value={work.lens.by}

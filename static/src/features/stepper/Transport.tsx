@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { Moment } from "../../model/moment";
+import type { Position } from "../../model/moment";
 import { speed, t } from "../../preferences";
 import { usePlayer } from "../../session/context";
 import { Select } from "../../ui/controls";
@@ -13,8 +13,8 @@ export function Transport({
   atEnd,
   children,
 }: {
-  moment: Moment;
-  atEnd?(): void;
+  moment: Position;
+  atEnd?: { label: string; act(): void };
   children?: ComponentChildren;
 }) {
   const { isAtEnd, playing, back, next, togglePlay } = usePlayer();
@@ -34,10 +34,10 @@ export function Transport({
           type="button"
           class={goesOn ? "onward primary" : "onward"}
           data-repeats={goesOn ? undefined : true}
-          onClick={goesOn ? atEnd : next}
+          onClick={goesOn ? goesOn.act : next}
           disabled={isAtEnd.value && !atEnd}
         >
-          {t(goesOn ? "ui.next_iteration" : moment.answerHidden ? "ui.reveal" : "ui.next")}
+          {goesOn ? goesOn.label : t(moment.answerHidden ? "ui.reveal" : "ui.next")}
           {!goesOn && <Icon name="next" />}
         </button>
       </div>
@@ -62,7 +62,7 @@ export function Transport({
   );
 }
 
-function Timeline({ moment: { trace, index, step } }: { moment: Moment }) {
+function Timeline({ moment: { trace, index, step } }: { moment: Position }) {
   const { seek } = usePlayer();
   const phases = Map.groupBy(trace.timeline.entries(), ([, other]) => other.phase);
 

@@ -77,7 +77,11 @@ function optionsOf(
 
   function yRange(_: uPlot, least: number, most: number): [number, number] {
     const limits = latest.current.limits?.y;
-    if (!log) return [0, (limits?.[1] ?? most) * 1.04 || 1];
+    if (!log)
+      return [
+        Math.min(0, 1.04 * least),
+        Math.max(0, limits?.[1] ?? most) * 1.04 || Number(!(least < 0)),
+      ];
     const [low, high] = limits?.map(decadeOf) ?? [least ?? -1, most ?? 0];
     return [Math.floor(low), Math.max(Math.floor(low) + 1, Math.ceil(high))];
   }

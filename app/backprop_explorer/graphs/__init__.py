@@ -1,0 +1,1 @@
+"""Backpropagation through a program that the user types."""

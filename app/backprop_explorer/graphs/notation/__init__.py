@@ -1,0 +1,1 @@
+"""How a program's nodes, cells and rules are written."""
