@@ -28,6 +28,12 @@ REFERENTS = {
         "the lit (z|row)": ".in-play",
         "single layer shown": ".collapse .formulas",
     },
+    "graph": {
+        "": ".node.subject .body, .graph-diagram:not(:has(.subject)), .descent",
+        "bars": ".sizes ol",
+        "Run the updates": ".descent .primary",
+        "line \\d": ".listing",
+    },
     "compare": {"angle": ".angle"},
     "train": {
         "Press Run": ".transport .play",
@@ -70,6 +76,8 @@ def referents(scene, *, in_hall):
     named = [part for pattern, part in REFERENTS[page].items() if re.search(pattern, words)]
     if in_hall and page == "step":
         return [*named, ".scene .words p", ".panel .formulas p", ".diagram .unit, .room > *"]
+    if in_hall and page == "graph":
+        return [*named, ".scene .words p", ".panel h2, .panel .formulas p"]
     return [*named, ".scene .words p"]
 
 

@@ -321,10 +321,94 @@ def _(scene, e, t):
     assert run(scene, learning_rate=1).now.accuracy == 1
 
 
+def ended(scene):
+    return bp.Graph(scene.moves[-1].graph)
+
+
+@claim("chain 1", "chain 2", "chain 3", "chain 4", "chain 5")
+def _(scene, g):
+    assert g.gradients == {"x": -4, "y": -4, "z": 3, "q": -4, "f": 1}
+    assert g.edited("value:z", -3).output - g.output == 3
+    lower = g.descend()
+    assert (lower.values["x"] > -2, lower.values["z"] < -4, lower.gradients["x"] != -4) == (True,) * 3
+
+
+@claim("gates 1", "gates 2", "gates 3")
+def _(scene, g):
+    d, turned = g.gradients, g.edited("value:w", 5).gradients
+    assert d["p"] == d["m"] == d["s"] == d["z"] == turned["w"] == 2
+    assert (d["w"], turned["z"], d["x"], d["y"], g.values["p"]) == (0, 0, -8, 6, -12)
+
+
+@claim("gates 4")
+def _(scene, g):
+    assert (g.gradients["c"], g.gradients["d"]) == (2, 3)
+
+
+@claim("gates 5")
+def _(scene, g):
+    ends = {path.optimizer: path.output for path in g.landscape(scene.graph.steps).paths}
+    assert ended(scene).output == ends["momentum"] < ends["sgd"] / 100 < ends["adam"]
+    assert g.descend(1000, optimizer="adam", learning_rate=0.1).output < ends["sgd"]
+
+
+@claim("matrices 1", "matrices 2")
+def _(scene, g):
+    v, d = g.values, g.gradients
+    assert (d["W"][0, 1], d["x"][0]) == approx((d["q"][0] * v["x"][1], d["q"] @ v["W"][:, 0]))
+
+
+@claim("matrices 3")
+def _(scene, g):
+    assert (len(g.values["P"]), g.gradients["b"]) == (3, approx(g.gradients["Z"].sum(0)))
+
+
+@claim("matrices 4")
+def _(scene, g):
+    assert ended(scene).gradients["z"] == approx(g.gradients["z"])
+    assert g.gradients["z"] == approx(g.values["p"] - [0, 1, 0])
+
+
+@claim("time 1", "time 2", "time 3", "time 4")
+def _(scene, g):
+    first, *_, last = g.gradient_sizes()["h"]
+    assert first < last / 50
+    if scene.moves and (text := ended(scene).program) != g.program:
+        typed = g.program.replace("h = tanh(W @ h)", "h = h + tanh(W @ h)").replace("0.15", "0.9")
+        first, *_, last = ended(scene).gradient_sizes()["h"]
+        assert (text, first > last) == (typed, True)
+
+
+@claim("time 5")
+def _(scene, g):
+    assert ended(scene).output == approx(g.output, abs=1e-4)
+    assert ended(scene).gradients["x"] == approx(g.gradients["x"] / 10, rel=1e-4)
+
+
+@claim("attention 1", "attention 2", "attention 3")
+def _(scene, g):
+    assert (g.values["C"].size, np.count_nonzero(g.gradients["C"]) <= 4) == (16, True)
+    assert g.descend(300).values["K"] == approx(np.array([[-0.5, 0.5]] * 2), abs=1e-3)
+
+
+@claim("attention 4", "attention 5")
+def _(scene, g):
+    v, d = g.values, g.gradients
+    assert (v["A"][2].argmax(), v["K"][1] @ v["Q"][2] > 0) == (1, True)
+    assert d["V"][1, 1] == approx(v["A"][:, 1] @ d["Y"][:, 1])
+
+
+@claim("attention 6")
+def _(scene, g):
+    assert ended(scene).output < 0.01 < 1 < g.output
+
+
 @pytest.mark.parametrize("name", COURSE)
 def test_every_answer_of_a_lesson_holds(name):
     for number, scene in enumerate(course_lesson(name, Translator()).scenes, 1):
-        if scene.answer:
+        if scene.graph:
+            CLAIMS[f"{name} {number}"](scene, bp.Graph(scene.graph))
+        elif scene.answer:
             CLAIMS[f"{name} {number}"](scene, scene.experiment, bp.trace(scene.experiment))
 
 
@@ -339,12 +423,14 @@ def test_a_lesson_is_whole_in_every_language_and_its_steps_exist(client, api, na
     lesson = client.get(f"/api/lessons/{name}")
     assert "{{" not in lesson.text
     for scene in lesson.json()["scenes"]:
-        steps = {
-            step["id"]
-            for step in api("trace", scene["experiment"], by=scene["viewpoint"]["by"])["timeline"]
-        }
-        assert {scene["viewpoint"]["step"], scene["until"] or "inputs:0"} <= steps
-        assert {move["viewpoint"]["step"] for move in scene["moves"]} <= steps
+        for stage in (scene, *scene["moves"]):
+            traced = (
+                api("graph/trace", stage["graph"])["picture"]
+                if scene["graph"]
+                else api("trace", scene["experiment"], by=scene["viewpoint"]["by"])
+            )
+            steps = {step["id"] for step in traced["timeline"]}
+            assert {stage["viewpoint"]["step"], scene["until"] or "inputs:0"} <= steps
 
 
 def test_a_lesson_saved_in_version_1_opens(client):

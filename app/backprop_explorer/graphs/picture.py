@@ -115,7 +115,7 @@ class Picture:
                 item.id, "group", "", title, _lines(part), numbers, part.number, count, holds, kink
             )
         if item.operations:
-            words = trace.names.glyph(part), trace.names.code(part)
+            words = trace.names.glyph(part), f"{trace.names.label(part)} = {trace.names.code(part)}"
             return DrawnNode(
                 item.id, "operation", *words, [part.line] * 2, numbers, None, 1, [], kink
             )
@@ -134,7 +134,8 @@ class Picture:
         )
 
     def _numbers(self, item: Item, node: Node) -> DrawnNumbers:
-        trace, has_gradient = self.trace, node.role != "constant"
+        trace, is_idle = self.trace, not self.trace.program.reaches_output(node)
+        has_gradient = node.role != "constant" and not (node.role == "data" and is_idle)
         return DrawnNumbers(
             node=node.number,
             label=trace.names.label(node),

@@ -174,7 +174,7 @@ class Timeline:
         idle = [
             n
             for n in self.view.shown
-            if n.role != "constant" and not self.program.reaches_output(n)
+            if n.role in ("leaf", "operation") and not self.program.reaches_output(n)
         ]
         if idle:
             step.notes.append(

@@ -80,7 +80,7 @@ class View:
         is_crowded, inputs = len(takers) + len(self.workers) > CROWDED, []
         for x in sorted(takers, key=lambda node: node.number):
             sole = next(iter(takers[x])) if len(takers[x]) == 1 else None
-            is_small = is_crowded or x.role == "constant" or x.is_local
+            is_small = is_crowded or x.is_local or x.role == "constant" or x.is_start
             if sole and isinstance(sole.part, Group) and not x.function and is_small:
                 sole.held.append(x)
             else:

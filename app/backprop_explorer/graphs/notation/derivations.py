@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from backprop_explorer.graphs.notation.cells import made, reaches
-from backprop_explorer.graphs.notation.pen import Cell, Pen, partial
+from backprop_explorer.graphs.notation.pen import Cell, Pen, added, partial
 from backprop_explorer.graphs.program import Node, Use
 from backprop_explorer.graphs.trace import GraphTrace
 
@@ -31,6 +31,8 @@ def derive(
             rest, left_out = rest + part, left_out + (part != 0)
             continue
         cells, local = reaches(op, pen, use.node, use.place, cell.at)
+        if len(cells) > room:  # the terms that are left out should be those that are 0
+            cells = sorted(cells, key=(op.dY.ravel() == 0).__getitem__)
         for k in cells[:room]:
             upstream = Cell("gradient", use.node, k)
             factor = local(k) if in_full else partial(pen.letters(upstream), pen.letters(cell))
@@ -40,7 +42,7 @@ def derive(
             only_those.flat[others] = op.dY.take(others)
             rest += float(op.at(op.inputs, only_those).part(use.place).flat[cell.at])
             left_out += len(others)
-    return " + ".join(terms + [pen.rest(rest, left_out)] * bool(left_out)) or "0"
+    return added(terms + [pen.rest(rest, left_out)] * bool(left_out)) or "0"
 
 
 def equation(*sides: str | None) -> str:

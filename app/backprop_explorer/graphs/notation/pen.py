@@ -131,7 +131,12 @@ class Pen:
     ) -> str:
         shown, others = cells[: self.most], list(cells[self.most :])
         terms = [write(cell) for cell in shown]
-        return " + ".join(terms + ([self.rest(rest(others), len(others))] if others else []))
+        return added(terms + ([self.rest(rest(others), len(others))] if others else []))
+
+
+def added(terms: Sequence[str]) -> str:
+    """The braces keep a line from breaking inside a term."""
+    return " + ".join(f"{{{term}}}" if len(terms) > 1 else term for term in terms)
 
 
 def partial(of: str, by: str) -> str:

@@ -170,7 +170,7 @@ class Reader:
             self._note_output(tree, value)
         earlier = self.scopes[-1].get(name)
         if isinstance(earlier, Node) and _is_a_start(earlier, name) and earlier is not value:
-            earlier.role = "data"
+            earlier.role, earlier.is_start = "data", True
         self.scopes[-1][name] = value
         return value
 

@@ -1,8 +1,9 @@
 /** Values run forward along wires. Gradients run back as ribbons, and add up at a fork. */
 import { useComputed } from "@preact/signals";
 import { formatNumber, formatSigned, toneOf } from "../../model/format";
-import { LABEL_HEIGHT, type Layout, type PlacedEdge } from "../../model/graph/layout";
+import type { Layout, PlacedEdge } from "../../model/graph/layout";
 import { cellId, type GraphMoment, isShown, knowledgeAt } from "../../model/graph/moment";
+import { LABEL_HEIGHT } from "../../model/graph/placing";
 import { SMALL } from "../../model/graph/shapes";
 import { type Point, textWidth } from "../../model/layout";
 import { mix } from "../../model/maths";
@@ -35,7 +36,7 @@ export function Edges({ layout, moment }: Props) {
       "stroke-dashoffset": undrawn,
     };
     return (
-      <g key={i} class={isActive(moment, placed) ? "active" : ""}>
+      <g key={i} class={isActive(moment, placed) ? "active" : placed.isShared ? "shared" : ""}>
         <path class="wire quiet" d={placed.course.path} />
         {isShown(knowledge) && (
           <path
@@ -72,7 +73,8 @@ export function EdgeLabels({ layout, moment }: Props) {
   const { appeared } = usePlayer();
   return layout.edges.map((placed, i) => {
     const [{ label, edge }, knowledge] = [placed, knowledgeAt(moment, placed.edge.backward_at)];
-    if (!label || knowledge === "unknown") return null;
+    if (!label || knowledge === "unknown" || (placed.isShared && !isActive(moment, placed)))
+      return null;
     const isAsked = knowledge === "asked";
     const look = `${isAsked ? "plain" : toneOfEdge(placed)} ${isActive(moment, placed) ? "" : "idle"}`;
     return (

@@ -18,7 +18,7 @@ import { EdgeLabels, Edges, Traffic } from "./Edges";
 import { isLit } from "./lighting";
 import { Node } from "./Node";
 
-const [SMALLEST, LARGEST, LARGEST_IN_A_HALL] = [0.76, 1.3, 1.7];
+const [SMALLEST, LARGEST, LARGEST_IN_A_HALL] = [0.78, 1.3, 1.7];
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 interface Props {
@@ -33,13 +33,13 @@ interface Props {
 export function GraphDiagram({ moment, zoom, lit, opener }: Props) {
   const [frame, room] = useSize<HTMLDivElement>();
   const { trace, step } = moment;
-  const layout = useMemo(() => room && layoutOf(trace, room), [trace, room]);
-  const [isWhole, most] = [
+  const [isWhole, largest] = [
     useContext(OffStage) || !zoom,
     useIsInHall() ? LARGEST_IN_A_HALL : LARGEST,
   ];
-  const fit = Math.min(0.995 * (layout?.fit ?? 1), most);
-  const scale = isWhole ? fit : zoom * clamp(fit, SMALLEST, most);
+  const layout = useMemo(() => room && layoutOf(trace, room, largest), [trace, room, largest]);
+  const fit = 0.995 * (layout?.fit ?? 1);
+  const scale = isWhole ? fit : zoom * Math.max(fit, SMALLEST);
 
   useLayoutEffect(() => {
     const [element, nodes] = [frame.current, layout?.nodes ?? []];

@@ -22,9 +22,10 @@ export function courseThrough(points: Point[], along: "x" | "y"): Course {
       [along]: points[i][along] + reach,
       [across]: points[i][across] + reach * tangent(i),
     }) as unknown as Point;
+  const reach = points.length > 2 ? 1 / 3 : 1 / 2;
   const curves = points
     .slice(1)
-    .map((end, i) => [points[i], handle(i, run(i) / 3), handle(i + 1, -run(i) / 3), end]);
+    .map((end, i) => [points[i], handle(i, run(i) * reach), handle(i + 1, -run(i) * reach), end]);
   const text = ({ x, y }: Point) => `${x.toFixed(1)} ${y.toFixed(1)}`;
 
   function at(share: number): Point {

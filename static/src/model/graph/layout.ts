@@ -1,14 +1,13 @@
-/** Where the nodes and edges go. Dagre places them, across or down and in as much detail as fits. */
-import { Graph, layout as place } from "@dagrejs/dagre";
+/** The picture for the room that there is: across or down, in as much detail as fits. */
 import { formatNumber, formatSigned } from "../format";
 import type { Point, Size } from "../layout";
 import { clamp, scaleOf } from "../maths";
 import { type Course, courseThrough } from "./course";
 import type { DrawnEdge, DrawnNode, Picture } from "./moment";
+import { axesOf, LABEL_HEIGHT, moved, type Positions, positionsOf } from "./placing";
 import { type Look, roomFor, type Shape, SMALL, shapeOf } from "./shapes";
 
-export const LABEL_HEIGHT = 21;
-const [MARGIN, ENOUGH, MOST_KEPT] = [8, 0.86, 40];
+const [ENOUGH, MOST_STRETCH, MANY_USERS] = [0.86, 1.7, 4];
 
 /** In order of preference, each with how much smaller it may be drawn and still be chosen. */
 const LOOKS: [Look, number][] = [
@@ -30,26 +29,36 @@ export interface PlacedEdge {
   width: number;
   label: (Point & { text: string; width: number }) | null;
   isOfArray: boolean;
+  isShared: boolean;
 }
 
 export interface Layout extends Size {
-  look: Look;
-  /** The scale at which all of it fits. */
+  /** The scale at which all of it fits, or the largest that is wanted. */
   fit: number;
   nodes: PlacedNode[];
   edges: PlacedEdge[];
 }
 
-export function layoutOf(picture: Picture, room: Size): Layout {
-  const hasArrays = picture.nodes.some(({ numbers }) => numbers.some(({ shape }) => shape.length));
-  let best = { score: -1, layout: {} as Layout };
-  for (const [look, liking] of LOOKS.slice(0, hasArrays ? undefined : 2)) {
-    const layout = laidOut(picture, look, room);
-    if (layout.fit >= ENOUGH && best.score < layout.fit * liking) return layout;
-    if (layout.fit * liking > best.score) best = { score: layout.fit * liking, layout };
-    if (best.score >= 1) break;
+type Draft = ReturnType<typeof draftOf>;
+
+export function layoutOf(picture: Picture, room: Size, largest: number): Layout {
+  const hasCards = picture.nodes.some(
+    ({ group, numbers }) => group !== null || numbers[0].shape.length,
+  );
+  let best = { score: -1, draft: {} as Draft };
+  for (const [look, liking] of LOOKS.slice(0, hasCards ? undefined : 2)) {
+    const draft = draftOf(picture, look, room);
+    if (draft.fit * liking > best.score) best = { score: draft.fit * liking, draft };
+    if (best.draft.fit >= ENOUGH) break;
   }
-  return best.layout;
+  // What room is left goes between the nodes.
+  const [{ positions }, fit] = [best.draft, Math.min(best.draft.fit, largest)];
+  const [x, y] = (["width", "height"] as const).map((side) =>
+    clamp((0.94 * room[side]) / (fit * positions.size[side]), 1, MOST_STRETCH),
+  );
+  const size = { width: x * positions.size.width, height: y * positions.size.height };
+  const stretched = moved(positions, size, (point) => ({ x: x * point.x, y: y * point.y }));
+  return { ...size, fit, ...drawn(picture, best.draft, stretched) };
 }
 
 function labelOf({ upstream, local, part }: DrawnEdge, digits: number): string {
@@ -58,108 +67,109 @@ function labelOf({ upstream, local, part }: DrawnEdge, digits: number): string {
   return part === null ? "" : formatSigned(part, digits);
 }
 
-function laidOut({ nodes, edges, digits }: Picture, look: Look, room: Size): Layout {
+/** An input that many nodes use, or several turns of one loop. */
+function isShared({ id, operations }: DrawnNode, { nodes, edges }: Picture): boolean {
+  const ids = new Set(edges.filter(({ source }) => source === id).map(({ target }) => target));
+  const users = nodes.filter((node) => ids.has(node.id));
+  const turns = users.filter(
+    ({ group, lines }) => group !== null && `${lines}` === `${users[0].lines}`,
+  );
+  return (
+    !operations &&
+    (turns.length > 1 ||
+      (users.length >= MANY_USERS && new Set(users.map(({ lines }) => lines[0])).size === 1) ||
+      users.length >= 2 * MANY_USERS)
+  );
+}
+
+function draftOf(picture: Picture, look: Look, room: Size) {
+  const { nodes, edges, digits } = picture;
   const shapes = nodes.map((node) => shapeOf(node, look, digits));
   const arrays = new Set(
     nodes.flatMap((n) => n.numbers.filter((of) => of.shape.length).map((of) => of.node)),
   );
-  const labels = edges.map((edge) => (arrays.has(edge.node) ? "" : labelOf(edge, digits)));
-  const widths = labels.map((text) => text && 0.9 * roomFor(text, SMALL) + 12);
-  const { size, centres, routes } = positions({
-    flow: look.flow,
-    nodes: nodes.map(({ id }, i) => [id, shapes[i].width, shapes[i].height]),
-    edges: edges.map(({ source, target }, i) => [source, target, widths[i] || 0]),
+  const labels = edges.map((edge) => {
+    const text = arrays.has(edge.node) ? "" : labelOf(edge, digits);
+    return { text, width: text ? 0.9 * roomFor(text, SMALL) + 12 : 0 };
   });
+  const positions = positionsOf({
+    flow: look.flow,
+    nodes: nodes.map((node, i) => ({
+      id: node.id,
+      width: shapes[i].width,
+      height: shapes[i].height,
+      isShared: isShared(node, picture),
+    })),
+    edges: edges.map(({ source, target }, i) => ({ source, target, labelWidth: labels[i].width })),
+  });
+  const fit = Math.min(room.width / positions.size.width, room.height / positions.size.height);
+  return { look, shapes, arrays, labels, positions, fit };
+}
+
+function drawn(
+  { nodes, edges }: Picture,
+  { look, shapes, arrays, labels }: Draft,
+  { centres, routes }: Positions,
+) {
   const placed = nodes.map((node, i): PlacedNode => {
     const shape = shapes[i];
     return { node, shape, x: centres[i].x - shape.width / 2, y: centres[i].y - shape.height / 2 };
   });
-
-  const [along, across] = look.flow === "LR" ? (["x", "y"] as const) : (["y", "x"] as const);
   const named = new Map(placed.map((one) => [one.node.id, one]));
+  const axesFor = (i: number) => axesOf(Boolean(routes[i]) === (look.flow === "LR") ? "LR" : "TB");
+
   /** Edges that share an end lie side by side there, in the order that they arrive. */
   function port(i: number, end: "source" | "target"): Point {
+    const { along, across, length, breadth } = axesFor(i);
     const { x, y, shape } = named.get(edges[i][end]) as PlacedNode;
-    const { body } = shape;
-    const heading = (j: number) => routes[j].via.at(end === "source" ? 0 : -1)?.[across] ?? 0;
-    const bundle = [...edges.keys()].filter((j) => edges[j][end] === edges[i][end]);
+    const heading = (j: number) =>
+      (routes[j]?.via.at(end === "source" ? 0 : -1) ??
+        named.get(edges[j][end === "source" ? "target" : "source"]))?.[across] ?? 0;
+    const bundle = [...edges.keys()].filter(
+      (j) => edges[j][end] === edges[i][end] && !routes[j] === !routes[i],
+    );
     const order = bundle.toSorted((a, b) => heading(a) - heading(b)).indexOf(i);
-    const [length, breadth] =
-      look.flow === "LR" ? [body.width, body.height] : [body.height, body.width];
-    const gap = Math.min(shape.isCard ? 16 : 11, (0.6 * breadth) / bundle.length);
+    const { body } = shape;
     const point = { x: x + body.x + body.width / 2, y: y + body.y + body.height / 2 };
-    point[along] += (end === "source" ? 1 : -1) * (length / 2 - 5);
-    point[across] += gap * (order - (bundle.length - 1) / 2);
+    point[along] += (end === "source" ? 1 : -1) * (body[length] / 2 - 5);
+    point[across] +=
+      Math.min(14, (0.55 * body[breadth]) / bundle.length) * (order - (bundle.length - 1) / 2);
     return point;
   }
 
   const largest = scaleOf(edges.map(({ part }) => part ?? 0));
-  return {
-    ...size,
-    look,
-    fit: Math.min(room.width / size.width, room.height / size.height),
-    nodes: placed,
-    edges: edges.map((edge, i) => ({
-      edge,
-      course: courseThrough([port(i, "source"), ...routes[i].via, port(i, "target")], along),
-      width: 2 + 13 * clamp(Math.abs(edge.part ?? 0) / largest, 0, 1),
-      label: labels[i] ? { ...routes[i].label, text: labels[i], width: Number(widths[i]) } : null,
-      isOfArray: arrays.has(edge.node),
-    })),
-  };
-}
-
-interface Outline {
-  flow: Look["flow"];
-  nodes: [id: string, width: number, height: number][];
-  edges: [source: string, target: string, labelWidth: number][];
-}
-
-interface Positions {
-  size: Size;
-  centres: Point[];
-  routes: { via: Point[]; label: Point }[];
-}
-
-/** Most keystrokes and all updates change only numbers, and so need no new layout. */
-const kept = new Map<string, Positions>();
-
-function positions(outline: Outline): Positions {
-  const key = JSON.stringify(outline);
-  const found = kept.get(key) ?? byDagre(outline);
-  if (kept.size > MOST_KEPT) kept.clear();
-  kept.set(key, found);
-  return found;
-}
-
-function byDagre({ flow, nodes, edges }: Outline): Positions {
-  const graph = new Graph({ multigraph: true });
-  const hasLabels = edges.some(([, , width]) => width);
-  const ranksep = flow === "TB" ? 20 : hasLabels ? 22 : 34;
-  graph.setGraph({
-    rankdir: flow,
-    ranksep,
-    nodesep: 14,
-    edgesep: 12,
-    marginx: MARGIN,
-    marginy: MARGIN,
-  });
-  for (const [id, width, height] of nodes) graph.setNode(id, { width, height });
-  for (const [i, [source, target, width]] of edges.entries())
-    graph.setEdge(
-      source,
-      target,
-      width ? { width, height: LABEL_HEIGHT, labelpos: "c" } : {},
-      `${i}`,
-    );
-  place(graph);
-  const { width = 1, height = 1 } = graph.graph();
-  return {
-    size: { width, height },
-    centres: nodes.map(([id]) => graph.node(id) as Point),
-    routes: edges.map(([source, target], i) => {
-      const { points, x, y } = graph.edge(source, target, `${i}`);
-      return { via: points.slice(1, -1), label: { x, y } };
-    }),
-  };
+  const routed = (isDirect: boolean) =>
+    edges.map((edge, i): PlacedEdge => {
+      const route = routes[i];
+      const isShort = !route || (route.via.length === 1 && (isDirect || !labels[i].text));
+      const course = courseThrough(
+        [port(i, "source"), ...(isShort ? [] : route.via), port(i, "target")],
+        axesFor(i).along,
+      );
+      return {
+        ...{ edge, course, isOfArray: arrays.has(edge.node), isShared: !route },
+        width: 2 + 13 * clamp(Math.abs(edge.part ?? 0) / largest, 0, 1),
+        label: labels[i].text
+          ? { ...(isShort ? course.at(0.5) : route.label), ...labels[i] }
+          : null,
+      };
+    });
+  // A plain curve looks best, but only dagre's detours are sure to keep the labels apart.
+  const direct = routed(true);
+  const boxes = [
+    ...direct.flatMap(({ label, isShared }) =>
+      label && !isShared ? [{ ...label, height: LABEL_HEIGHT }] : [],
+    ),
+    ...shapes.map((shape, i) => ({ ...shape, ...centres[i] })),
+  ];
+  const isClear = boxes.every((a, i) =>
+    boxes
+      .slice(0, i)
+      .every(
+        (b) =>
+          2 * Math.abs(a.x - b.x) > a.width + b.width ||
+          2 * Math.abs(a.y - b.y) > a.height + b.height,
+      ),
+  );
+  return { nodes: placed, edges: isClear ? direct : routed(false) };
 }

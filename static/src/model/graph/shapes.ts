@@ -91,8 +91,10 @@ function gate({ glyph, numbers: [of] }: DrawnNode, { flow }: Look, digits: numbe
   };
 }
 
+const shapeText = ({ shape }: DrawnNumbers) => (shape.length ? `(${shape.join("×")})` : "");
+
 export const captionOf = ({ what, of }: Pick<Patch, "what" | "of">) =>
-  what === "value" ? `${of.label} ${of.shape.join("×")}` : `d${of.label}`;
+  what === "value" ? `${of.label} ${shapeText(of)}` : `d${of.label}`;
 
 function patchOf(what: What, of: DrawnNumbers, { flow, detail }: Look, digits: number): Patch {
   const isTurned = flow === "LR" && of.shape.length === 1;
@@ -112,8 +114,10 @@ function patchOf(what: What, of: DrawnNumbers, { flow, detail }: Look, digits: n
 }
 
 const subtitleOf = ({ holds }: DrawnNode, most: number) => cut(holds.join(", "), most);
-const roomOfTitle = (title: string, { group }: DrawnNode) =>
-  0.88 * textWidth(title, SMALL) + (group === null ? 0 : 22);
+const roomOfTitle = (title: string, { group, kink }: DrawnNode) =>
+  0.95 * textWidth(title.replace(/[@mwMW]/g, "$&."), SMALL) +
+  (group === null ? 2 : 24) +
+  (kink ? 8 : 0);
 
 function card(node: DrawnNode, look: Look, digits: number): Shape {
   const [title, subtitle] = [cut(node.title, 30), subtitleOf(node, 24)];
@@ -131,7 +135,7 @@ function card(node: DrawnNode, look: Look, digits: number): Shape {
       const room = Math.max(patch.width, textWidth(captionOf(patch), 11));
       patches.push({ ...patch, x: PAD + x, y: y + CAPTION });
       width = Math.max(width, x + room);
-      if (isBeside && patch !== pair.at(-1)) x += room + PAD;
+      if (isBeside && patch !== pair.at(-1)) x += room + 2 * PAD;
       else y += CAPTION + patch.height + 2;
     }
   }
@@ -142,14 +146,14 @@ function card(node: DrawnNode, look: Look, digits: number): Shape {
 function strip(node: DrawnNode, look: Look, digits: number): Shape {
   const names = node.numbers.map((of) => captionOf({ what: "value", of })).join(", ");
   const title = cut(node.title || node.numbers[0].label, 28);
-  const about = [node.title ? names : node.numbers[0].shape.join("×"), subtitleOf(node, 16)];
+  const about = [node.title ? names : shapeText(node.numbers[0]), subtitleOf(node, 16)];
   const subtitle = about.filter(Boolean).join(" · ");
-  let x = 2 * PAD + Math.max(roomOfTitle(title, node), 0.9 * textWidth(subtitle, 11));
+  let x = 2 * PAD + Math.max(roomOfTitle(title, node), textWidth(subtitle, 11));
   const patches = node.numbers.flatMap((of) =>
     whatsOf(of).map((what) => {
       const patch = patchOf(what, of, look, digits);
-      x += patch.width + PAD;
-      return { ...patch, x: x - patch.width - PAD, y: 20 - patch.height / 2 };
+      x += patch.width + 1.5 * PAD;
+      return { ...patch, x: x - patch.width - 1.5 * PAD, y: 20 - patch.height / 2 };
     }),
   );
   const size = { width: x, height: 40 };
