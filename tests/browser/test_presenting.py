@@ -29,9 +29,9 @@ REFERENTS = {
         "single layer shown": ".collapse .formulas",
     },
     "graph": {
-        "": ".node.subject .body, .graph-diagram:not(:has(.subject)), .descent",
+        "": ".node.subject .body, .graph-diagram:not(:has(.subject)), .descent, .sizes",
         "bars": ".sizes ol",
-        "Run the updates": ".descent .primary",
+        "Run the updates": ".descent .primary, .updates",
         "line \\d": ".listing",
     },
     "compare": {"angle": ".angle"},
@@ -77,7 +77,7 @@ def referents(scene, *, in_hall):
     if in_hall and page == "step":
         return [*named, ".scene .words p", ".panel .formulas p", ".diagram .unit, .room > *"]
     if in_hall and page == "graph":
-        return [*named, ".scene .words p", ".panel h2, .panel .formulas p"]
+        return [*named, ".scene .words p", ".panel h2, .panel .formulas p, .descent"]
     return [*named, ".scene .words p"]
 
 

@@ -330,7 +330,9 @@ def _(scene, g):
     assert g.gradients == {"x": -4, "y": -4, "z": 3, "q": -4, "f": 1}
     assert g.edited("value:z", -3).output - g.output == 3
     lower = g.descend()
-    assert (lower.values["x"] > -2, lower.values["z"] < -4, lower.gradients["x"] != -4) == (True,) * 3
+    assert (lower.values["x"] > -2, lower.values["z"] < -4, lower.gradients["x"] != -4) == (
+        True,
+    ) * 3
 
 
 @claim("gates 1", "gates 2", "gates 3")

@@ -20,7 +20,7 @@ from backprop_explorer.graphs.notation.spellings import SPELLINGS
 from backprop_explorer.graphs.report import GraphOptions, graph_report
 from backprop_explorer.graphs.trace import GraphTrace
 from backprop_explorer.messages.catalogues import CATALOGUES, Translator
-from support.latex import evaluate
+from support.latex import assert_katex_renders, evaluate
 from support.programs import random_program
 from support.torch_programs import TorchProgram
 
@@ -99,6 +99,15 @@ def test_each_line_of_each_step_comes_to_what_it_says():
             for edge in picture.edges:
                 if edge.local is not None:
                     assert edge.upstream * edge.local == close(edge.part)
+
+
+def test_every_formula_renders_in_katex():
+    formulas, options = set(), GraphOptions(links=True, unfolded=True)
+    odd_names = bp.graph("__α_1 = 2\n속도λ = [1, 2]\né_ = __α_1 * 속도λ[0] ** __α_1").computation
+    for computation in (odd_names, *(traced(case).computation for case in CASES[::3])):
+        for step in graph_report(computation, options, Translator()).picture.timeline:
+            formulas.update(step.formula, step.numbers)
+    assert_katex_renders(formulas)
 
 
 @pytest.mark.parametrize("library", ["numpy", "torch"])

@@ -195,7 +195,7 @@ TOO_MUCH = {
     "x = ones(10**5, 1)\ny = x + x.T": "program_too_many_numbers",
     "x = ones(10**5, 9)\ny = x.T[zeros(10**6)]": "program_too_many_numbers",
     "x = ones(9, 9)\ny = conv2d(x, x, 1, 10**9)": "program_too_many_numbers",
-    "x = 1\nfor a in range(999):\n for b in range(999):\n  for c in range(999):\n   pass": "program_too_many_turns",
+    "for a in range(9999):\n for b in range(9999):\n  pass": "program_too_many_turns",
     "x = 1\nfor a in range(999):\n for b in range(999):\n  x = x * x": "program_too_many_turns",
     "x = 1\nfor a in range(99):\n x = [x, x]\ny = x + 1": "program_too_many_axes",
     "x = (1,)\nfor a in range(99):\n x = (x, x)\ny = x + 1": "program_too_many_axes",
@@ -228,16 +228,16 @@ for program in ast.literal_eval(sys.stdin.read()):
     assert done.stdout.split() == [*TOO_MUCH.values()], done.stderr[-2000:]
 
 
+KEYWORDS = [*OTHER_KEYWORDS, "axis", "shape", "bias", "requires_grad"]
+SIGNS = "+ - * / ** @ // % ^ == < = += , : ( ) [ ] . .T .mT .shape ... None True 'a' lambda # α"
+ATOMS = "0 1 -1 2 3 0.5 1e308 1e-320 [] () [0] [[1,2]] (1,2) x W h t for in def return *x **x"
+VALUES = "s v M T4 n 0 1 -1 2 0.5 (1,2) (2,-1) () [] [0,1] [v,v] [s,1] None f range(2) v.shape"
 WORDS = [
-    *(f"{name}(" for name in (*FUNCTIONS, *OTHER_NAMES)),
-    *(f"{name}=" for name in (*OTHER_KEYWORDS, "axis", "shape", "bias", "requires_grad")),
-    *"+ - * / ** @ // % ^ == < = += , : ( ) [ ] . .T .mT .shape ... None True 'a' lambda".split(),
-    *"0 1 -1 2 3 0.5 1e308 1e-320 [] () [0] [[1,2]] (1,2) x W h t for in def return *x **x".split(),
-    *("\n", "\n    ", "\0", "\ud800", "#", "\\", "α", "__class__", ".backward(", ".append("),
+    *(f"{name}(" for name in (*FUNCTIONS, *OTHER_NAMES, ".backward", ".append")),
+    *(f"{name}=" for name in KEYWORDS),
+    *f"{SIGNS} {ATOMS} __class__".split(),
+    *("\n", "\n    ", "\0", "\ud800", "\\"),
 ]
-VALUES = (
-    "s v M T4 n 0 1 -1 2 0.5 (1,2) (2,-1) () [] [0,1] [v,v] [s,1] None f range(2) v.shape".split()
-)
 START = (
     "s = 0.5\nn = 2\nv = [1, 0]\nM = randn(2, 2)\nT4 = randn(1, 2, 3, 3)\ndef f(a):\n return a\n"
 )
@@ -254,23 +254,15 @@ def mutated(chance):
 
 
 def misused(chance):
-    given = chance.choices(VALUES, k=chance.randint(0, 3))
-    keyword = [
-        f"{chance.choice([w for w in WORDS if w[:-1].isidentifier() and w[-1] == '='])}{chance.choice(VALUES)}"
-    ]
-    name, first = chance.choice([*FUNCTIONS, "f"]), chance.choice(VALUES[:5])
-    call = f"{name}({', '.join([first, *given, *keyword * (chance.random() < 0.2)][chance.random() < 0.2 :])})"
-    other = chance.choice(VALUES)
-    lines = [
-        f"y = {call}",
-        f"y = {call}",
-        call,
-        f"y = s * {call}",
-        f"y = {other}[{', '.join(given) or ':'}]",
-    ]
-    return START + chance.choice(
-        [*lines, f"for a, b in {other}:\n y = a", f"y = {other} @ {first}"]
-    )
+    values = VALUES.split()
+    first, other = chance.choice(values[:5]), chance.choice(values)
+    given = chance.choices(values, k=chance.randint(0, 3))
+    keyword = [f"{chance.choice(KEYWORDS)}={other}"] * (chance.random() < 0.2)
+    arguments = [first, *given, *keyword][chance.random() < 0.2 :]
+    call = f"{chance.choice([*FUNCTIONS, 'f'])}({', '.join(arguments)})"
+    lines = [f"y = {call}", f"y = {call}", call, f"y = s * {call}", f"y = {other} @ {first}"]
+    lines += [f"y = {other}[{', '.join(given) or ':'}]", f"for a, b in {other}:\n y = a"]
+    return START + chance.choice(lines)
 
 
 def fuzz(seeds):

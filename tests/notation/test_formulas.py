@@ -1,5 +1,4 @@
 import json
-import subprocess
 from itertools import product
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from backprop_explorer.notation.quantities import QUANTITY_KINDS
 from backprop_explorer.stepping.explain import explain
 from backprop_explorer.stepping.report import report
 from support.experiments import HIDDEN, OUTPUTS, preset, random_experiment
-from support.latex import evaluate, evaluate_matrices
+from support.latex import assert_katex_renders, evaluate, evaluate_matrices
 
 TESTS = Path(__file__).parents[1]
 EXTRAS = [
@@ -132,22 +131,7 @@ def test_every_formula_renders_in_katex():
             for e in explanations(experiment, links=True):
                 formulas.update([e.symbol, e.formula, e.numbers])
                 formulas.update([e.chain.formula, e.chain.numbers] if e.chain else [])
-    script = """
-        const strict = (code) => (code === "htmlExtension" ? "ignore" : "error");
-        const formulas = JSON.parse(require("fs").readFileSync(0));
-        const katex = require("katex");
-        for (const formula of formulas) katex.renderToString(formula, {trust: true, strict});
-        console.log(formulas.length);
-    """
-    lines = sorted(formulas - {None})
-    node = subprocess.run(
-        ["node", "-e", script],
-        input=json.dumps(lines),
-        cwd=TESTS.parent / "static",
-        capture_output=True,
-        text=True,
-    )
-    assert node.stdout.strip() == str(len(lines)), node.stderr
+    assert_katex_renders(formulas)
 
 
 @pytest.mark.parametrize(

@@ -151,7 +151,7 @@ class Explorer:
     def numbers(self):
         """Every number on the diagram, by its name."""
         script = "all => all.map((m) => [m.dataset.q, m.lastChild.lastChild.textContent])"
-        return dict(self.page.eval_on_selector_all(".diagram .numeral", script))
+        return dict(self.page.eval_on_selector_all(".diagram .numeral[data-q]", script))
 
     def expect_title(self, text):
         expect(self.page.locator(".panel h2")).to_have_text(text)

@@ -1,7 +1,10 @@
 """Works out the product's LaTeX as a reader would, to check that a formula says what it equals."""
 
+import json
 import math
 import re
+import subprocess
+from pathlib import Path
 from statistics import NormalDist
 
 import mpmath
@@ -70,3 +73,22 @@ def evaluate_matrices(latex, names, by_rows):
         text = re.sub(pattern, replacement, text)
     with np.errstate(all="ignore"):
         return eval(text.strip(), {"sign": np.sign}, names)
+
+
+def assert_katex_renders(formulas):
+    script = """
+        const strict = (code) => (code === "htmlExtension" ? "ignore" : "error");
+        const formulas = JSON.parse(require("fs").readFileSync(0));
+        const katex = require("katex");
+        for (const formula of formulas) katex.renderToString(formula, {trust: true, strict});
+        console.log(formulas.length);
+    """
+    lines = sorted(formulas - {None})
+    node = subprocess.run(
+        ["node", "-e", script],
+        input=json.dumps(lines),
+        cwd=Path(__file__).parents[2] / "static",
+        capture_output=True,
+        text=True,
+    )
+    assert node.stdout.strip() == str(len(lines)), node.stderr

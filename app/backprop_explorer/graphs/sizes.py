@@ -30,7 +30,7 @@ def gradient_sizes(trace: GraphTrace) -> list[ChainSizes]:
     chains = [
         _sizes(trace, name, nodes)
         for name, nodes in reaching.items()
-        if len(nodes) >= FEWEST_POINTS
+        if len(nodes) >= FEWEST_POINTS and nodes[-1].function
     ]
     varying = [chain for chain in chains if len(set(chain.sizes)) > 1]  # a running total's is flat
     if not chains and len(path := _longest_path(program)) > FEWEST_POINTS:

@@ -313,7 +313,8 @@ class Timeline:
         return self.say(f"graph.update.{kind}", output=name, before=old, after=new)
 
     def _update(self) -> GraphStep:
-        computation, pen = self.trace.computation, self.figures
+        computation, options = self.trace.computation, self.options
+        pen = Pen(self.trace, options.digits, links=options.links, significant=5)  # a step is small
         descent = Descent(computation)
         moves = descent.update()
         sentence = self._outcome(self.trace.output, descent.output)

@@ -7,7 +7,7 @@ from backprop_explorer.graphs.program import Group, Node, Program, Use
 
 MOST_UNFOLDED, MOST_INPUTS, MOST_SHOWN = 150, 60, 3
 CROWDED = 14  # beyond it, a folded group takes in the leaves that it alone uses
-ROOM, ARRAY_ROOM = 40, 7  # for the operations of lines to be drawn one by one
+ROOM, ARRAY_ROOM = 40, 9  # for the operations of lines to be drawn one by one
 
 Part = Node | Group
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from backprop_explorer.engine.operations.rearranging import Transpose
-from backprop_explorer.graphs.notation.spellings import filled, options_of, spelling_of
+from backprop_explorer.graphs.notation.spellings import filled, function_of, options_of, spelling_of
 from backprop_explorer.graphs.program import Node, Program
 from backprop_explorer.notation.numbers import format_number
 
@@ -59,7 +59,7 @@ class Names:
     def glyph(self, node: Node) -> str:
         """With any plain number written into it, as in +1."""
         glyph, (a, b) = spelling_of(node).glyph, (node.inputs[0], node.inputs[-1])
-        if len(node.inputs) != 2 or not (a.is_inline or b.is_inline):
+        if len(node.inputs) != 2 or function_of(node).fixed or not (a.is_inline or b.is_inline):
             return glyph
         number = self.label(a if a.is_inline else b)
         if glyph.isalpha():

@@ -77,7 +77,10 @@ function Exports({ session }: { session: Session }) {
     isTraining ? exportTraining(...ofRun(), library) : exportPass(opened(), library);
   return (
     <>
-      <Item name="ui.file.save" act={() => saveFile(opened())} />
+      <Item
+        name={page.value === "graph" ? "ui.file.save.graph" : "ui.file.save"}
+        act={() => saveFile(opened())}
+      />
       <Item name="ui.draft.add" act={() => collectScene(session)} />
       <h3>{t(isTraining ? "ui.export.of_next_step" : "ui.export.of_pass")}</h3>
       <Item name="ui.export.html" act={() => exportPass(opened(), "html")} />

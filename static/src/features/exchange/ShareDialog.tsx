@@ -34,7 +34,10 @@ function sharedNow(): Shared {
   const isAtAProblem = page.value === "practice" && !solutionIsOpen.value;
   const opened = !isAtAProblem && inView.value?.snapshot();
   if (opened) {
-    const save = { name: "ui.file.save", act: () => saveFile(opened) } as const;
+    const save = {
+      name: opened.graph ? "ui.file.save.graph" : "ui.file.save",
+      act: () => saveFile(opened),
+    } as const;
     return { about: "ui.share.about", content: () => linkText(opened), save };
   }
   const isOnlyHere = page.value === "lessons" && isOnTheShelf(place.value[0]);

@@ -18,7 +18,8 @@ import { EdgeLabels, Edges, Traffic } from "./Edges";
 import { isLit } from "./lighting";
 import { Node } from "./Node";
 
-const [SMALLEST, LARGEST, LARGEST_IN_A_HALL] = [0.78, 1.3, 1.7];
+const SCALES = [0.8, 1.35];
+const SCALES_IN_A_HALL = [0.8, 1.7];
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 interface Props {
@@ -33,13 +34,14 @@ interface Props {
 export function GraphDiagram({ moment, zoom, lit, opener }: Props) {
   const [frame, room] = useSize<HTMLDivElement>();
   const { trace, step } = moment;
-  const [isWhole, largest] = [
-    useContext(OffStage) || !zoom,
-    useIsInHall() ? LARGEST_IN_A_HALL : LARGEST,
-  ];
-  const layout = useMemo(() => room && layoutOf(trace, room, largest), [trace, room, largest]);
-  const fit = 0.995 * (layout?.fit ?? 1);
-  const scale = isWhole ? fit : zoom * Math.max(fit, SMALLEST);
+  const [isOffStage, isInHall] = [useContext(OffStage), useIsInHall()];
+  const scales = isInHall && !isOffStage ? SCALES_IN_A_HALL : SCALES;
+  const layout = useMemo(() => room && layoutOf(trace, room, scales), [trace, room, scales]);
+  const whole =
+    layout && room
+      ? Math.min(layout.scale, room.width / layout.width, room.height / layout.height)
+      : 1;
+  const scale = 0.995 * (isOffStage || !zoom ? whole : zoom * (layout?.scale ?? 1));
 
   useLayoutEffect(() => {
     const [element, nodes] = [frame.current, layout?.nodes ?? []];

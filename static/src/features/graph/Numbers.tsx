@@ -52,7 +52,11 @@ export function Single({ patch, knowledge, digits, isNamed }: Props & { isNamed:
       {...asking}
     >
       <rect width={width} height={height} rx={height / 2} />
-      <text x={width / 2} y={height / 2 + 5.4} font-size={FONT - 1}>
+      <text
+        {...(what === "value" && patch.isBeside ? { x: 5, class: "start" } : { x: width / 2 })}
+        y={height / 2 + 5.4}
+        font-size={FONT - 1}
+      >
         {what === "value" && isNamed && (
           <tspan class="name" font-size={SMALL}>
             {text ? `${of.label} = ` : of.label}

@@ -4,7 +4,7 @@ import type { Schemas } from "../../model/types";
 import { t } from "../../preferences";
 import { useSize } from "../../ui/useSize";
 
-const LABEL_ROOM = 44;
+const LABEL_ROOM = 56;
 
 export function Sizes({ chains }: { chains: Schemas["ChainSizes"][] }) {
   if (!chains.length) return <p class="hint sizes">{t("ui.graph.sizes.none")}</p>;

@@ -5,9 +5,10 @@ import { clamp, scaleOf } from "../maths";
 import { type Course, courseThrough } from "./course";
 import type { DrawnEdge, DrawnNode, Picture } from "./moment";
 import { axesOf, LABEL_HEIGHT, moved, type Positions, positionsOf } from "./placing";
-import { type Look, roomFor, type Shape, SMALL, shapeOf } from "./shapes";
+import { canBeWritten, type Look, roomFor, type Shape, SMALL, shapeOf } from "./shapes";
 
-const [ENOUGH, MOST_STRETCH, MANY_USERS] = [0.86, 1.7, 4];
+const [MOST_STRETCH, MANY_USERS] = [1.7, 4];
+const FEW = 8; // nodes, whose numbers are written out even if the picture must then scroll
 
 /** In order of preference, each with how much smaller it may be drawn and still be chosen. */
 const LOOKS: [Look, number][] = [
@@ -33,32 +34,38 @@ export interface PlacedEdge {
 }
 
 export interface Layout extends Size {
-  /** The scale at which all of it fits, or the largest that is wanted. */
-  fit: number;
+  scale: number;
   nodes: PlacedNode[];
   edges: PlacedEdge[];
 }
 
 type Draft = ReturnType<typeof draftOf>;
 
-export function layoutOf(picture: Picture, room: Size, largest: number): Layout {
+/** Below its `least` scale the picture scrolls, and then best in one direction alone. */
+export function layoutOf(picture: Picture, room: Size, [least, most]: number[]): Layout {
+  const isWritable =
+    picture.nodes.length <= FEW &&
+    picture.nodes.every(({ numbers }) => numbers.every(canBeWritten));
   const hasCards = picture.nodes.some(
     ({ group, numbers }) => group !== null || numbers[0].shape.length,
   );
   let best = { score: -1, draft: {} as Draft };
-  for (const [look, liking] of LOOKS.slice(0, hasCards ? undefined : 2)) {
+  for (const [look, liking] of LOOKS.slice(0, hasCards && !isWritable ? undefined : 2)) {
     const draft = draftOf(picture, look, room);
-    if (draft.fit * liking > best.score) best = { score: draft.fit * liking, draft };
-    if (best.draft.fit >= ENOUGH) break;
+    const { breadth } = axesOf(look.flow);
+    const score =
+      draft.fit * liking * Math.min(1, room[breadth] / (least * draft.positions.size[breadth]));
+    if (score > best.score) best = { score, draft };
+    if (best.draft.fit >= 1.1 * least) break;
   }
   // What room is left goes between the nodes.
-  const [{ positions }, fit] = [best.draft, Math.min(best.draft.fit, largest)];
+  const [{ positions }, scale] = [best.draft, clamp(best.draft.fit, least, most)];
   const [x, y] = (["width", "height"] as const).map((side) =>
-    clamp((0.94 * room[side]) / (fit * positions.size[side]), 1, MOST_STRETCH),
+    clamp((0.94 * room[side]) / (scale * positions.size[side]), 1, MOST_STRETCH),
   );
   const size = { width: x * positions.size.width, height: y * positions.size.height };
   const stretched = moved(positions, size, (point) => ({ x: x * point.x, y: y * point.y }));
-  return { ...size, fit, ...drawn(picture, best.draft, stretched) };
+  return { ...size, scale, ...drawn(picture, best.draft, stretched) };
 }
 
 function labelOf({ upstream, local, part }: DrawnEdge, digits: number): string {

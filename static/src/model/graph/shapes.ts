@@ -23,6 +23,8 @@ export interface Patch extends Rect {
   isWritten: boolean;
   isTurned: boolean;
   hasCaption: boolean;
+  /** It stands to the right of its node, and not over it. */
+  isBeside?: boolean;
 }
 
 export interface Shape extends Size {
@@ -68,7 +70,7 @@ function gate({ glyph, numbers: [of] }: DrawnNode, { flow }: Look, digits: numbe
   const widest = Math.max(...whatsOf(of).map(widthOf));
   const patch = (what: What, x: number, y: number): Patch => ({
     ...{ what, of, x, y, width: widthOf(what), height: PILL },
-    ...{ isWritten: true, isTurned: false, hasCaption: false },
+    ...{ isWritten: true, isTurned: false, hasCaption: false, isBeside: flow === "TB" },
   });
   const shared = { isCard: false, title, subtitle: "" };
   if (flow === "TB") {
@@ -96,12 +98,14 @@ const shapeText = ({ shape }: DrawnNumbers) => (shape.length ? `(${shape.join("Ã
 export const captionOf = ({ what, of }: Pick<Patch, "what" | "of">) =>
   what === "value" ? `${of.label} ${shapeText(of)}` : `d${of.label}`;
 
+export const canBeWritten = ({ values }: DrawnNumbers) =>
+  Math.max(values.rows.length, values.columns.length) <= MOST_WRITTEN;
+
 function patchOf(what: What, of: DrawnNumbers, { flow, detail }: Look, digits: number): Patch {
   const isTurned = flow === "LR" && of.shape.length === 1;
   const { rows, columns, cells } = gridOf({ what, of });
   const [down, across] = isTurned ? [columns.length, 1] : [rows.length, columns.length];
-  const isWritten =
-    !of.shape.length || (detail === "numbers" && Math.max(down, across) <= MOST_WRITTEN);
+  const isWritten = !of.shape.length || (detail === "numbers" && canBeWritten(of));
   const [tall, wide] = detail === "strip" ? [32, 60] : [72, 84];
   const side = Math.min(detail === "strip" ? 10 : 16, tall / down, wide / across);
   const texts = isWritten ? cells.flat().map((value) => cellText(value, digits)) : [];
