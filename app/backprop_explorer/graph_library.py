@@ -18,10 +18,11 @@ from backprop_explorer.graphs.examples import example_named
 from backprop_explorer.graphs.explain import CellExplanation, CellOptions, explain_cell
 from backprop_explorer.graphs.from_network import as_graph
 from backprop_explorer.graphs.landscape import Landscape, landscape
-from backprop_explorer.graphs.probing import GraphCheck, check_gradients
+from backprop_explorer.graphs.probing import check_gradients
 from backprop_explorer.graphs.sizes import gradient_sizes
 from backprop_explorer.graphs.trace import GraphTrace
 from backprop_explorer.messages.errors import translator_for
+from backprop_explorer.notation.verdicts import CheckReport
 from backprop_explorer.stepping.options import ProbeOptions
 
 Numbers = float | Array
@@ -85,7 +86,7 @@ class Graph:
         options = CellOptions.read({"quantity": quantity, "digits": digits})
         return explain_cell(self.computation, options, translator_for(self.lang))
 
-    def gradient_check(self, h: float | None = None) -> GraphCheck:
+    def gradient_check(self, h: float | None = None) -> CheckReport:
         step = ProbeOptions.read(_listed({"h": h})).h
         return check_gradients(self._trace, step, translator_for(self.lang))
 

@@ -34,6 +34,7 @@ from backprop_explorer.graph_library import Graph
 from backprop_explorer.messages.catalogues import Translator
 from backprop_explorer.messages.errors import InputError, translator_for
 from backprop_explorer.notation.symbols import NotationName, SampleLayout
+from backprop_explorer.notation.verdicts import CheckReport
 from backprop_explorer.stepping import check, comparison
 from backprop_explorer.stepping.options import NotationOptions
 from backprop_explorer.training import slices
@@ -241,7 +242,7 @@ def trace(
 
 def gradient_check(
     experiment: Experiment, quantity: str | None = None, *, h: float | None = None, lang: str = "en"
-) -> check.CheckReport:
+) -> CheckReport:
     """Finite differences with the step h, for one parameter, such as "weights:1:0:1", or all."""
     options = check.CheckOptions.read(_plain({"quantity": quantity, "h": h}))
     return check.gradient_check(experiment.reread(), options, translator_for(lang))

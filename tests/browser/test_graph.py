@@ -130,7 +130,7 @@ def test_a_leaf_is_edited_and_nudged_in_place(explorer):
     expect(program(explorer)).to_have_value(re.compile("\nz = 0.5\n"))
     explorer.press("+0.01")
     expect(page.locator(".nudges .note")).to_have_text(
-        "f moved by +0.03. The gradient foretold +0.03."
+        "The last nudge moved f by +0.03. The gradient foretold +0.03."
     )
     expect(program(explorer)).to_have_value(re.compile("\nz = 0.51\n"))
     explorer.press("Check all gradients")

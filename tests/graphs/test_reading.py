@@ -74,6 +74,18 @@ def test_pasted_pytorch_is_read_with_its_indentation():
         ("x = [1, 2]\nhs = []\nfor v in x:\n    hs.append(v * v)\ny = sum(hs)", {"x": [2, 4]}),
         ("z = [[0, 0]]\nhot = [[0, 1]]\nL = cross_entropy(z, hot)", {"z": [[0.5, -0.5]]}),
         ("S = ones(2, 2)\ny = S.masked_fill(tril(ones(2, 2)) == 0, -1e9)", {"S": [[1, 0], [1, 1]]}),
+        ("x = [[1, 5], [4, 2]]\nd = 1\ny = x.max(d, True)", {"x": [[0, 1], [1, 0]], "d": 0}),
+        ("x = [-1, 2]\ny = torch.max(x, torch.tensor(0.))", {"x": [0, 1]}),
+        ("x = [[1, 5], [4, 2]]\ny, where = torch.max(x, dim=1)", {"x": [[0, 1], [1, 0]]}),
+        ("x = [[1, 5], [4, 2]]\ny = x.max(dim=1)[0] + x.max(0).values", {"x": [[0, 2], [2, 0]]}),
+        ("x = 2\nloss = x * x\nloss.backward()\nlr = 0.1\nx.data", {"x": 4}),
+        ("a = 2\nxs = [a] + [a * a]\nxs += [1] * 2\ny = mean(xs)", {"a": 1.25}),
+        ("x = [1, 2]\nhs = [zeros(2)]\nhs.append(hs[-1] + x)\ny = hs[-1]", {"x": [1, 1]}),
+        ("w = 2\nx = 3\ndef f(k=w):\n    return x * k\nw = w * 10\ny = f()", {"x": 2}),
+        ("m = tril(ones(2, 2))\nx = ones(2, 2)\ny = where(m == 1, x, 0)", {"x": [[1, 0], [1, 1]]}),
+        ("```python\nx = [5, 6]\ny = x[torch.tensor([1], dtype=torch.long)]\n```", {"x": [0, 1]}),
+        ("x = [1, 2]\nW = [[1, 1]]\ny = F.mse_loss(F.linear(x, W), [1])", {"W": [[4, 8]]}),
+        ("z = [0, 0]\ny = F.binary_cross_entropy_with_logits(z, [1, 0])", {"z": [-0.25, 0.25]}),
         ("x = 0\ny = sqrt(x)\nz = x + 1", {"x": 1, "y": 0}),
         ("x = 1\ny = " + " + ".join("x" * 2000), {"x": 2000}),
     ],
@@ -87,6 +99,24 @@ def test_the_language(program, gradients):
 def test_descent_leaves_alone_sizes_labels_and_the_start_of_a_total():
     program = "d = 2\nW = randn(d, d) / sqrt(d)\ny = [0, 1]\ns = 0\ns += cross_entropy(W / d, y)"
     assert [leaf.name for leaf in bp.graph(program).computation.parsed.leaves] == ["W"]
+
+
+@pytest.mark.parametrize(
+    ("program", "leaves"),
+    [
+        ("x = 0\nx = x + 1\ny = (x - 3) ** 2", ["x"]),
+        ("b = 1\nW = zeros(2, 2)\nW = W.T\ny = W + b", ["b", "W"]),
+        ("x = 1\nw = 2\nx.requires_grad = False\ny = w * x", ["w"]),
+        ("x = torch.ones(2)\nw = torch.ones(2, requires_grad=True)\ny = w @ x", ["w"]),
+    ],
+)
+def test_what_descent_moves(program, leaves):
+    assert [leaf.name for leaf in bp.graph(program).computation.parsed.leaves] == leaves
+
+
+def test_an_edit_leaves_other_drawn_numbers_alone():
+    before = bp.graph("a, b = randn(2), randn(2)\ny = a @ b")
+    assert (before.edited("value:a:0", 1).values["b"] == before.values["b"]).all()
 
 
 def test_drawn_numbers_do_not_change_with_other_lines():
@@ -115,6 +145,11 @@ def test_drawn_numbers_do_not_change_with_other_lines():
         ("y = [[1, 2], [3]]", "[[1, 2], [3]]", "equally long"),
         ("y = where(x > 0, x, 0)", "x > 0", "relu"),
         ("y = x if x else 0", "x if x else 0", "maximum"),
+        ("y = W[const([5, 0]) > 1]", "const([5, 0]) > 1", "where"),
+        ("y = W[np.array([True, False])]", "np.array([True, False])", "where"),
+        ("y = torch.var(W, False)", "False", "True"),
+        ("y = W.max(1)[0]", "W.max(1)[0]", ".values"),
+        ("y = np.array([1.7], dtype=int)", "np.array([1.7], dtype=int)", "whole"),
         ("W[0] = x", "W[0]", "stack"),
         ("y = cross_entropy(W, [0, 3])", "[0, 3]", "0 to 2"),
         ("y = log(x + 2)", "log(x + 2)", "y = log(v₁) is not a finite number at v₁ = 0"),
@@ -130,6 +165,11 @@ def test_a_mistake_is_named_where_it_stands(client, line, marked, words):
     assert (response.status_code, row, line[start - 1 : end - 1]) == (422, 3, marked)
     assert message.startswith(f"Line 3, column {start}: ")
     assert words in message
+
+
+def test_a_result_that_is_not_the_output_is_pointed_out(api):
+    steps = api("graph/trace", {"program": "x = 2\nf = x * x\ndx = 2 * x"})["picture"]["timeline"]
+    assert steps[0]["notes"][0].startswith("The output is dx, since it comes last, and so f will")
 
 
 def test_what_came_before_a_fault_can_be_asked_for(api):
@@ -167,12 +207,8 @@ def test_an_edit_rewrites_only_that_number(api, program, quantity, expected):
 
 
 def test_an_edit_keeps_the_other_leaves_where_descent_has_brought_them():
-    moved = bp.graph("x = 1\ny = 2\nf = x * y").descend(3)
-    assert moved.edited("value:x", 5).values == {
-        "x": 5,
-        "y": moved.values["y"],
-        "f": 5 * moved.values["y"],
-    }
+    moved = bp.graph("x = 1\ny = 2\nf = x * y").descend()
+    assert moved.edited("value:x", 5).program == "x = 5\ny = 1.99\nf = x * y"
 
 
 def test_ten_thousand_operations_and_a_million_numbers_are_within_the_limits(api):

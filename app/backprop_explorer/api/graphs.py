@@ -21,10 +21,11 @@ from backprop_explorer.graphs.examples import GraphExample, examples
 from backprop_explorer.graphs.explain import CellExplanation, CellOptions, explain_cell
 from backprop_explorer.graphs.from_network import NetworkAsGraph, as_graph
 from backprop_explorer.graphs.landscape import Landscape, landscape
-from backprop_explorer.graphs.probing import GraphCheck, check_gradients
+from backprop_explorer.graphs.probing import check_gradients
 from backprop_explorer.graphs.report import GraphOptions, GraphReport, graph_report
 from backprop_explorer.graphs.trace import GraphTrace
 from backprop_explorer.notation.symbols import SampleLayout
+from backprop_explorer.notation.verdicts import CheckReport
 from backprop_explorer.stepping.options import ProbeOptions
 
 router = api_router("Graphs")
@@ -74,7 +75,7 @@ async def explain_a_cell(
 @router.post("/graph/gradient-check")
 async def check_a_program(
     body: Annotated[GraphCheckRequest, example(PROGRAM)], say: Say
-) -> GraphCheck:
+) -> CheckReport:
     """Finite differences beside the leaves' gradients."""
     return check_gradients(GraphTrace(body), body.h, say)
 

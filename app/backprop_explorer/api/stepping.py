@@ -10,7 +10,8 @@ from backprop_explorer.experiments import presets
 from backprop_explorer.experiments.edits.editing import Edit, Edited, EditOptions, edit
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.experiments.limits import count_parameters
-from backprop_explorer.stepping.check import MOST_CHECKED, CheckOptions, CheckReport, gradient_check
+from backprop_explorer.notation.verdicts import MOST_CHECKED, CheckReport
+from backprop_explorer.stepping.check import CheckOptions, gradient_check
 from backprop_explorer.stepping.comparison import CompareOptions, Comparison, compare
 from backprop_explorer.stepping.explain import ExplainOptions, Explanation, explain
 from backprop_explorer.stepping.redistribution import (

@@ -15,9 +15,10 @@ from backprop_explorer.graphs.notation.pen import Cell, Pen, cell_named
 from backprop_explorer.graphs.notation.spellings import function_of
 from backprop_explorer.graphs.options import ViewOptions
 from backprop_explorer.graphs.picture import Grid, grid_of
-from backprop_explorer.graphs.probing import CheckedCell, GraphProbe
+from backprop_explorer.graphs.probing import GraphProbe
 from backprop_explorer.graphs.trace import GraphTrace
 from backprop_explorer.messages.catalogues import Translator
+from backprop_explorer.notation.verdicts import Checked
 
 SIGNIFICANT, MOST_TERMS = 6, 25
 NUDGES = (0.1, 0.01, 0.001)
@@ -62,7 +63,7 @@ class CellExplanation(CellTerm):
     group: int | None
     is_editable: bool
     nudges: list[Nudge]
-    check: CheckedCell | None
+    check: Checked | None
 
 
 @ignore_overflow

@@ -1,7 +1,6 @@
 """Nudging one leaf at a time: finite differences beside the backward pass's gradients."""
 
-from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -15,25 +14,7 @@ from backprop_explorer.graphs.circuit import Circuit
 from backprop_explorer.graphs.notation.pen import Cell, Pen
 from backprop_explorer.graphs.trace import GraphTrace
 from backprop_explorer.messages.catalogues import Translator
-
-MOST_CHECKED = 2_000
-
-
-@dataclass(frozen=True)
-class CheckedCell(Difference):
-    quantity: str
-    symbol: str
-    message: str
-
-
-@dataclass(frozen=True)
-class GraphCheck:
-    """A large program has `checks` for an even spread of its `parameters`."""
-
-    parameters: int
-    verdicts: dict[str, int]
-    message: str
-    checks: list[CheckedCell]
+from backprop_explorer.notation.verdicts import MOST_CHECKED, Checked, CheckReport, tallied
 
 
 class GraphProbe:
@@ -68,7 +49,7 @@ class GraphProbe:
         values.flat[cell.at] = before
         return output
 
-    def check(self, cell: Cell, h: float | None, say: Translator) -> CheckedCell:
+    def check(self, cell: Cell, h: float | None, say: Translator) -> Checked:
         """`cell` is a leaf's gradient."""
         size = abs(float(self.trace.value(cell.node).flat[cell.at]))
         suited = PROBE * (size if 1e-200 < size < 1e-3 or size > 1e3 else 1)
@@ -87,7 +68,7 @@ class GraphProbe:
                 found = replace(found, verdict="coarse" if found.h > suited else "unmeasurable")
         is_cut = any(isinstance(node.function, Detach) for node in self.trace.program.nodes)
         reason = "detached" if found.verdict == "differs" and is_cut else found.verdict
-        return CheckedCell(
+        return Checked(
             **vars(found),
             quantity=str(cell),
             symbol=Pen(self.trace).symbol(cell),
@@ -96,7 +77,7 @@ class GraphProbe:
 
 
 @ignore_overflow
-def check_gradients(trace: GraphTrace, h: float | None, say: Translator) -> GraphCheck:
+def check_gradients(trace: GraphTrace, h: float | None, say: Translator) -> CheckReport:
     leaves, each = trace.require_finite().program.leaves, 2 * (10 + trace.program.cost)
     count, budget = (
         sum(leaf.size for leaf in leaves),
@@ -111,7 +92,4 @@ def check_gradients(trace: GraphTrace, h: float | None, say: Translator) -> Grap
     spend(len(cells) * (each + 100))
     probe = GraphProbe(trace)
     checks = [probe.check(cell, h, say) for cell in cells]
-    verdicts = Counter(check.verdict for check in checks)
-    tally = ", ".join(say(f"tally.{verdict}", count=n) for verdict, n in verdicts.most_common())
-    message = say("tally", checked=len(checks), parameters=count, tally=tally)
-    return GraphCheck(count, {str(v): n for v, n in verdicts.items()}, message, checks)
+    return tallied(checks, count, say)

@@ -28,6 +28,7 @@ class Node:
     name: str = ""
     written: ast.expr | None = None  # what an edit of a leaf rewrites
     is_local: bool = False  # a leaf that is made inside a loop or a call
+    is_boolean: bool = False
     is_start: bool = False  # a zero from which a total or a state begins
     is_pinned: bool = False  # it sets a size, an index, a label or a mask
 

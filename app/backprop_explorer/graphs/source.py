@@ -13,7 +13,7 @@ Tree = ast.expr | ast.stmt
 
 # What slides and word processors put in. Each stands for one letter, so no column moves.
 _AS_TYPED = str.maketrans("−–×·⋅∗÷\xa0\u3000\f（），＝", "--****/   (),=")
-_MARGIN = re.compile(r"[\ufeff\u200b]?(?:(?:>>>|\.\.\.)(?: |$))?")
+_MARGIN = re.compile(r"[\ufeff\u200b]?(?:(?:>>>|\.\.\.)(?: |$)|```.*)?")
 _IMPLIED_PRODUCT = re.compile(
     r"(?<![\w.])\d+\.?\d*(?![\d_.]|[eE][-+]?\d)(?= ?[^\W\d]|\()|\)(?= ?\w)"
 )
@@ -98,10 +98,14 @@ class Source:
         start, end = letters(line, tree.col_offset), letters(end_line, tree.end_col_offset or 0)
         return self._span(line, start, end_line, end)
 
+    def segment(self, tree: Tree) -> str:
+        line, column, end_line, end = self.span(tree)
+        lines = [*self.typed[line - 1 : end_line - 1], self.typed[end_line - 1][: end - 1]]
+        return "\n".join(lines)[column - 1 :]
+
     def text(self, tree: Tree) -> str:
         """Its first line, cut short."""
-        line, column, end_line, end = self.span(tree)
-        return excerpt(self.typed[line - 1][column - 1 : end - 1 if line == end_line else None])
+        return excerpt(self.segment(tree).partition("\n")[0])
 
     def rewritten(self, texts: Mapping[Tree, str], last_line: str = "") -> str:
         lines = self.typed.copy()

@@ -66,7 +66,7 @@ class Timeline:
         self.trace, self.view, self.options, self.say, self.most = trace, view, options, say, most
         self.program, self.label = trace.program, trace.names.label
         self.symbols = Pen(trace, links=options.links, most=most)
-        self.figures = Pen(trace, options.digits, links=options.links, most=max(9, most))
+        self.figures = Pen(trace, options.digits, links=options.links, most=max(12, most))
         self.probe = GraphProbe(trace)
 
     def steps(self) -> Iterator[GraphStep]:
@@ -117,6 +117,13 @@ class Timeline:
         )
         if data := [x for item in self.view.inputs for x in item.shown if x.role == "data"]:
             step.notes.append(self.say("graph.note.data", names=self._listed(data)))
+        results = (x for x in self.program.names.values() if x.function and not x.is_pinned)
+        ends = [
+            x for x in results if not self.program.users[x.number] and x is not self.program.output
+        ]
+        if ends:
+            facts = {"names": self._listed(ends), "output": output}
+            step.notes.insert(0, self.say("graph.note.loose_ends", **facts))
         if count := self.view.inputs_left_out:
             step.notes.append(self.say("graph.note.left_out", count=count))
         return step
@@ -206,7 +213,7 @@ class Timeline:
                 "graph.backward.group", count=len(item.operations), names=self._listed(receivers)
             )
         step = GraphStep(f"backward:{item.id}", "backward", "backward", title, sentence, item.id)
-        listed = (uses if len(uses) <= self.most else leaving)[: self.most]
+        listed = uses if len(uses) <= 2 * self.most else leaving[: self.most]
         step.more = len(uses) - len(listed)
         for use in listed:
             cell, sign = Cell("gradient", use.input), _sign(self._is_part(use.input, [use]))
@@ -216,17 +223,20 @@ class Timeline:
                 )
             else:
                 sides = (
-                    derive(self.symbols, cell, [use], in_full=is_full) for is_full in (False, True)
+                    derive(self.symbols, cell, [use], in_full=is_full)
+                    for is_full in (use.node is self.program.output, True)
                 )
                 step.formula.append(f"{self.symbols.symbol(cell)} {sign} {equation(*sides)}")
                 step.numbers.append(self._worked(cell, [use]))
         drawn = [use for use in listed if use.node.has_arrays and use.input in self.view.shown]
         if drawn:
-            use = drawn[-1]
+            use = ([use for use in drawn if self.trace.part(use).any()] or drawn)[-1]
             self._add_example(
                 step, Cell("gradient", use.input, _liveliest(self.trace.part(use))), [use]
             )
         step.notes = list(dict.fromkeys(note for use in listed for note in self._notes_on(use)))[:2]
+        if any(use.node not in self.view.shown for use in listed):
+            step.notes.append(say("graph.note.inner_names"))
         step.trial = self._trial(
             [use.input for use in listed if not self._is_part(use.input, [use])]
         )

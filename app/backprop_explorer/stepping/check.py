@@ -1,24 +1,21 @@
 """A finite difference beside the rule's value, for one parameter or all."""
 
-from collections import Counter
-from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
 from backprop_explorer.engine.arrays import ignore_overflow
-from backprop_explorer.engine.gradient_check import Difference, Parameter, Probe
+from backprop_explorer.engine.gradient_check import Parameter, Probe
 from backprop_explorer.engine.trace import Trace
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.messages.catalogues import Translator
 from backprop_explorer.messages.errors import InputError
 from backprop_explorer.notation.quantities import of_parameter, parameter_of, parse
 from backprop_explorer.notation.symbols import Notation
+from backprop_explorer.notation.verdicts import MOST_CHECKED, Checked, CheckReport, tallied
 from backprop_explorer.stepping.curves import affordable_probes
 from backprop_explorer.stepping.options import NotationOptions, ProbeOptions
-
-MOST_CHECKED = 2_000
 
 
 class CheckOptions(NotationOptions, ProbeOptions):
@@ -28,23 +25,6 @@ class CheckOptions(NotationOptions, ProbeOptions):
     @property
     def probes_each(self) -> int:
         return 8 if self.h else 4
-
-
-@dataclass(frozen=True)
-class Checked(Difference):
-    quantity: str
-    symbol: str
-    message: str
-
-
-@dataclass(frozen=True)
-class CheckReport:
-    """A large network has `checks` for an even spread of its `parameters`."""
-
-    parameters: int
-    verdicts: dict[str, int]
-    message: str
-    checks: list[Checked]
 
 
 @ignore_overflow
@@ -58,10 +38,7 @@ def gradient_check(experiment: Experiment, options: CheckOptions, say: Translato
     else:
         raise InputError("not_a_parameter", ("quantity",))
     checks = checked(options.notation_of(trace), parameters, options.h, say)
-    verdicts = Counter(check.verdict for check in checks)
-    tally = ", ".join(say(f"tally.{verdict}", count=n) for verdict, n in verdicts.most_common())
-    message = say("tally", checked=len(checks), parameters=count, tally=tally)
-    return CheckReport(count, {str(v): n for v, n in verdicts.items()}, message, checks)
+    return tallied(checks, count, say)
 
 
 def checked(

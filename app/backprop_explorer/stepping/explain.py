@@ -24,8 +24,9 @@ from backprop_explorer.notation.quantities import (
     value_of,
 )
 from backprop_explorer.notation.symbols import Notation
+from backprop_explorer.notation.verdicts import Checked
 from backprop_explorer.stepping.chain import Chain, chain_of
-from backprop_explorer.stepping.check import Checked, checked
+from backprop_explorer.stepping.check import checked
 from backprop_explorer.stepping.curves import (
     ActivationCurve,
     LossCurve,

@@ -9,7 +9,7 @@ import { type Drawing, drawn, type GraphPart, type GraphWork } from "./graphPart
 import type { History, Shown } from "./history";
 import { createLoop } from "./loop";
 
-const [RUN_MS, TICK_MS, MOST_CHECKPOINTS] = [2500, 33, 60];
+const [RUN_MS, TICK_MS, MOST_CHECKPOINTS, CHECKPOINT_LETTERS] = [2500, 33, 60, 20e6];
 
 type State = Computation["state"];
 
@@ -77,5 +77,8 @@ export function createDescent(part: GraphPart, history: History) {
   return { step, run, scrub, dragged, stop: loop.stop, running: loop.isOn };
 }
 
-const thinned = (states: State[]) =>
-  states.length < MOST_CHECKPOINTS ? states : states.filter((_, i) => i % 2);
+function thinned(states: State[]) {
+  const letters = (states[0]?.leaves.length ?? 0) * (1 + (states[0]?.moments?.length ?? 0));
+  const hasRoom = states.length < Math.min(MOST_CHECKPOINTS, CHECKPOINT_LETTERS / letters);
+  return hasRoom ? states : states.filter((_, i) => i % 2);
+}

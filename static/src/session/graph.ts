@@ -5,7 +5,8 @@ import { patiently } from "../api/patience";
 import { Refusal } from "../api/transport";
 import { graphMomentAt } from "../model/graph/moment";
 import type { Computation, OpenedGraph, Viewpoint } from "../model/types";
-import { complain } from "../ui/status";
+import { t } from "../preferences";
+import { complain, tell } from "../ui/status";
 import { createDescent } from "./descent";
 import { createGraphPart, type GraphWork, workOf } from "./graphPart";
 import type { History } from "./history";
@@ -15,7 +16,11 @@ import type { Store } from "./store";
 const PAUSE_MS = 1200; // keystrokes closer than this are undone together
 
 export function createGraph(history: History, store: Store, reveal: () => void) {
-  const part = createGraphPart(history, reveal, () => player.closePanel());
+  const onUndo = () => {
+    descent.stop();
+    reveal();
+  };
+  const part = createGraphPart(history, onUndo, () => player.closePanel());
   const work = computed(() => part.shown.value?.value ?? null);
   const drawing = computed(() => part.shown.value?.answer ?? null);
   const player = createPlayer(
@@ -26,17 +31,17 @@ export function createGraph(history: History, store: Store, reveal: () => void) 
 
   /** Keystrokes that have not been answered yet. */
   const unanswered = signal<string | null>(null);
-  let [burst, lastKeyAt, isSending] = [0, -Infinity, false];
+  let [burst, lastKeyAt] = [0, -Infinity];
+  let sending: Promise<unknown> | null = null; // other changes wait for it, or it would undo them
 
-  async function type(text: string) {
+  function type(text: string) {
     if (performance.now() - lastKeyAt > PAUSE_MS) burst = Date.now();
     [unanswered.value, lastKeyAt] = [text, performance.now()];
     store.amend("graph", { typed: text });
     descent.stop();
-    if (isSending) return;
-    isSending = true;
-    await patiently(sendTyped, () => unanswered.peek() !== null).catch(complain);
-    isSending = false;
+    sending ??= patiently(sendTyped, () => unanswered.peek() !== null)
+      .catch(complain)
+      .finally(() => (sending = null));
   }
 
   async function sendTyped() {
@@ -52,14 +57,16 @@ export function createGraph(history: History, store: Store, reveal: () => void) 
     }
   }
 
-  function start(graph: Computation, at: Partial<Viewpoint> = {}) {
+  async function start(graph: Computation, at: Partial<Viewpoint> = {}) {
     descent.stop();
+    if (sending) await sending;
     return part.replace(() => workOf(graph, at), { alongside: () => player.goTo(at) });
   }
 
   /** Any change of the program or its settings starts descent again. */
-  function change(make: (graph: Computation) => Computation | Promise<Computation>) {
+  async function change(make: (graph: Computation) => Computation | Promise<Computation>) {
     descent.stop();
+    if (sending) await sending;
     return part.change(async ({ furthest: _, typed, ...present }) => {
       const graph = await make(present.graph);
       return { ...present, graph, ...(graph.program === present.graph.program && { typed }) };
@@ -90,6 +97,14 @@ export function createGraph(history: History, store: Store, reveal: () => void) 
     });
   }
 
+  /** Rejects with the reason, so that it can be shown where the entry stands. */
+  async function edit(quantity: string, value: string | number) {
+    const { typed, graph: before } = work.peek() as GraphWork;
+    if (typed !== undefined) throw new Refusal(drawing.peek()?.problem?.message ?? "", "mistake");
+    await change((graph) => api.graphEdit({ graph, edit: { quantity, value } }));
+    if (before.state) tell(t("ui.graph.written_in"));
+  }
+
   function snapshot(): OpenedGraph | null {
     if (!work.value) return null;
     const { graph, lens, example } = work.value;
@@ -97,7 +112,7 @@ export function createGraph(history: History, store: Store, reveal: () => void) 
   }
 
   return {
-    ...{ player, work, drawing, descent, type, start, look, enter, snapshot },
+    ...{ player, work, drawing, descent, type, start, look, enter, edit, snapshot },
     text: computed(() => unanswered.value ?? work.value?.typed ?? work.value?.graph.program ?? ""),
     isTyping: computed(() => unanswered.value !== null),
     open: part.open,
@@ -108,10 +123,5 @@ export function createGraph(history: History, store: Store, reveal: () => void) 
         state: "steps" in settings ? graph.state : null,
         ...settings,
       })),
-    /** Rejects with the reason, so that it can be shown where the entry stands. */
-    edit: (quantity: string, value: string | number) =>
-      work.peek()?.typed === undefined
-        ? change((graph) => api.graphEdit({ graph, edit: { quantity, value } }))
-        : Promise.reject(new Refusal(drawing.peek()?.problem?.message ?? "", "mistake")),
   };
 }

@@ -98,6 +98,7 @@ export function createSession({
     const [there, parts] = [place.peek(), [stepper.mark(), training.mark(), graph.mark()]];
     return async () => {
       training.halt();
+      graph.descent.stop();
       await Promise.all(parts.map((back) => back()));
       goTo(there);
       go(at);

@@ -173,3 +173,23 @@ export function Findings({ messages, most = 3 }: { messages: string[]; most?: nu
     </>
   );
 }
+
+/** `level` counts from 0 to one below `levels`. */
+export const Zoom = (props: { level: number; levels: number; onChange(level: number): void }) => (
+  <div class="counter">
+    <IconButton
+      repeats
+      icon="minus"
+      label={t("ui.zoom_out")}
+      disabled={props.level === 0}
+      onClick={() => props.onChange(props.level - 1)}
+    />
+    <IconButton
+      repeats
+      icon="plus"
+      label={t("ui.zoom_in")}
+      disabled={props.level === props.levels - 1}
+      onClick={() => props.onChange(props.level + 1)}
+    />
+  </div>
+);

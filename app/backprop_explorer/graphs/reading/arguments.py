@@ -1,12 +1,13 @@
 """An argument of a call, which is worked out as whatever the function needs it to be."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
+from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.operations.function import Shape
 from backprop_explorer.engine.operations.rearranging import Stack
 from backprop_explorer.graphs.limits import MAX_AXES
@@ -60,15 +61,20 @@ class Argument:
     def flag(self) -> bool:
         return bool(self.number(0, 1))
 
+    def _counting(self) -> Array:
+        if (constant := self.fixed()).is_boolean:
+            self.refuse("program_boolean")
+        return constant.array
+
     def indices(self) -> NDArray[np.intp]:
-        array = self.fixed().array
+        array = self._counting()
         self.builder.charge(self.tree, 6 + 0.01 * array.size)
         if (array != np.trunc(array)).any():
             self.refuse("program_needs_whole")
         return array.clip(-LARGEST_WHOLE, LARGEST_WHOLE).astype(np.intp)
 
     def whole(self) -> int:
-        array = self.fixed().array
+        array = self._counting()
         if array.shape or not (number := float(array)).is_integer():
             self.refuse("program_needs_whole")
         return int(max(-LARGEST_WHOLE, min(number, LARGEST_WHOLE)))
@@ -117,7 +123,8 @@ def as_operand(builder: Builder, tree: Tree, value: Value) -> Operand:
         return builder.apply(tree, Stack(0), parts)
     builder.make_room(tree, (len(parts), *parts[0].shape))
     is_data = all(part.is_data for part in constants)
-    return builder.constant(tree, [part.array for part in constants], is_data=is_data)
+    joined = builder.constant(tree, [part.array for part in constants], is_data=is_data)
+    return replace(joined, is_boolean=all(part.is_boolean for part in constants))
 
 
 def is_plain(value: Value) -> bool:

@@ -4,7 +4,7 @@ import ast
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 from typing import Any
 from zlib import crc32
@@ -15,6 +15,7 @@ from numpy.random import RandomState
 from backprop_explorer.effort import spend
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.operations.function import Function, MisfitError, Shape
+from backprop_explorer.engine.operations.rearranging import Rearrangement
 from backprop_explorer.engine.randomness import seeded
 from backprop_explorer.graphs import limits
 from backprop_explorer.graphs.program import Group, GroupKind, Node, Role, shape_text
@@ -31,6 +32,7 @@ class Constant:
     written: ast.expr | None = None
     is_data: bool = False
     is_drawn: bool = False
+    is_boolean: bool = False  # as an index, it would select and not count
 
     @property
     def shape(self) -> Shape:
@@ -99,6 +101,7 @@ class Builder:
         if role != "constant" or constant.shape:
             self.make_room(tree, constant.shape)
         node = Node(len(self.nodes), role, constant.shape, tree, constant.array)
+        node.is_boolean = constant.is_boolean
         self.nodes.append(node)
         return node
 
@@ -127,6 +130,7 @@ class Builder:
             self.source.refuse(tree, "program_too_costly")
         inputs = tuple(self.node(tree, x) for x in operands)
         node = Node(len(self.nodes), "operation", shape, tree, None, function, inputs)
+        node.is_boolean = isinstance(function, Rearrangement) and inputs[0].is_boolean
         self.nodes.append(node)
         self.group.children.append(node)
         return node
@@ -145,7 +149,8 @@ class Builder:
         is_drawn = any(x.is_drawn for x in constants)
         is_data = any(x.is_data and (bool(x.shape) or not is_drawn) for x in constants)
         folded = self.constant(tree, result, is_data=is_data)
-        return Constant(folded.array, folded.written, is_data, is_drawn)
+        is_boolean = isinstance(function, Rearrangement) and all(x.is_boolean for x in constants)
+        return replace(folded, is_drawn=is_drawn, is_boolean=is_boolean)
 
     def fixed(self, tree: Tree, operand: Operand) -> Constant:
         """Its numbers now, for a size or an index. What they come from becomes data."""
@@ -164,7 +169,9 @@ class Builder:
                 )
             elif node.given is not None:
                 self.known[node] = node.given
-        return self.constant(tree, self.known[operand], is_data=True)
+        return replace(
+            self.constant(tree, self.known[operand], is_data=True), is_boolean=operand.is_boolean
+        )
 
 
 def _is_a_size(x: Operand, depth: int = 4) -> bool:

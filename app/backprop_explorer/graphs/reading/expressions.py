@@ -3,7 +3,9 @@
 import ast
 import math
 import operator
+import re
 from collections.abc import Callable
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import lru_cache
 from inspect import signature
@@ -91,6 +93,12 @@ class Expressions:
                 return tuple(self.value(part) for part in parts)
             case ast.Compare(left, [test], [right]) if type(test) in ON_FIXED_NUMBERS:
                 return self._compared(tree, test, self.operand(left), self.operand(right))
+            case ast.Subscript(whole, ast.Constant(0)) if gives_a_pair(whole):
+                return self.value(whole)
+            case ast.Subscript(ast.Call(ast.Attribute(owner, "max" | "min"), [_, *_]), _) if (
+                not self._is_module(owner)
+            ):
+                self.source.refuse(tree, "program_pair")
             case ast.Subscript(whole, key):
                 return self._indexed(tree, self.value(whole), key)
             case ast.Attribute():
@@ -106,7 +114,7 @@ class Expressions:
     def _number(self, tree: ast.expr, number: float) -> Constant:
         if not abs(number) < 1.79e308:
             self.source.refuse(tree, "program_not_finite")
-        return Constant(np.array(float(number)), tree)
+        return Constant(np.array(float(number)), tree, is_boolean=isinstance(number, bool))
 
     def _named(self, tree: ast.expr, name: str) -> Value:
         if (scope := self.scope_of(name)) is None:
@@ -118,32 +126,55 @@ class Expressions:
             self.builder.fixed(tree, value) if self.is_fixing and isinstance(value, Node) else value
         )
 
-    def _chain(self, tree: ast.BinOp) -> Operand:
+    def _chain(self, tree: ast.BinOp) -> Value:
         """In a loop, since a sum of a thousand terms is a tree a thousand deep."""
         links = [tree]
         while isinstance(links[-1].left, ast.BinOp):
             links.append(links[-1].left)
-        result = self.operand(links[-1].left)
+        result = self.value(links[-1].left)
         for link in reversed(links):
-            result = self.operated(link, link.op, result, self.operand(link.right))
+            result = self.operated(link, link.op, result, self.value(link.right))
         return result
 
-    def operated(self, tree: Tree, sign: ast.operator, a: Operand, b: Operand) -> Operand:
+    def operated(self, tree: Tree, sign: ast.operator, left: Value, right: Value) -> Value:
+        if (joined := self._as_python_lists(tree, sign, left, right)) is not None:
+            return joined
+        a, b = as_operand(self.builder, tree, left), as_operand(self.builder, tree, right)
         if type(sign) in OPERATORS:
             return self.builder.apply(tree, OPERATORS[type(sign)], [a, b])
         if type(sign) not in ON_FIXED_NUMBERS:
             is_power = isinstance(sign, ast.BitXor)
             self.source.refuse(tree, "program_caret" if is_power else "program_unsupported")
         sizes = [Argument.of(self.builder, tree, x).whole() for x in (a, b)]
-        return self._compared(tree, sign, *(self.builder.constant(tree, n) for n in sizes))
+        result = self._compared(tree, sign, *(self.builder.constant(tree, n) for n in sizes))
+        return replace(result, is_boolean=False)
+
+    def _as_python_lists(self, tree: Tree, sign: ast.operator, left: Value, right: Value) -> Value:
+        """[a] + [b] and [0] * 3 mean what they do in Python. None for anything else."""
+        parts, other = (left, right) if isinstance(left, list | tuple) else (right, left)
+        if not isinstance(parts, list | tuple):
+            return None
+        if isinstance(sign, ast.Add) and type(other) is type(parts):
+            self.builder.charge(tree, 0.1 * (len(parts) + len(other)))
+            return left + right
+        is_count = isinstance(other, Constant | Node) and not other.shape
+        if (
+            isinstance(sign, ast.Mult)
+            and is_count
+            and (isinstance(other, Constant) or not other.function)
+        ):
+            times = Argument.of(self.builder, tree, other).whole()
+            self.builder.charge(tree, 0.1 * len(parts) * max(0, times))
+            return parts * times
+        return None
 
     def _compared(self, tree: Tree, sign: ast.AST, a: Operand, b: Operand) -> Constant:
-        if any(isinstance(x, Node) and x.role != "data" for x in (a, b)):
+        if not (_stays(a) and _stays(b)):
             self.source.refuse(tree, "program_mask")
         left, right = (self.builder.fixed(tree, x) for x in (a, b))
         self.builder.apply(tree, each.Maximum(), [left, right])  # for its check of shapes and room
         result = ON_FIXED_NUMBERS[type(sign)](left.array, right.array)
-        return self.builder.constant(tree, result, is_data=True)
+        return replace(self.builder.constant(tree, result, is_data=True), is_boolean=True)
 
     def _indexed(self, tree: ast.expr, whole: Value, key: ast.expr) -> Value:
         parts = tuple(map(self._key, key.elts if isinstance(key, ast.Tuple) else [key]))
@@ -161,8 +192,6 @@ class Expressions:
                 return slice(*(end and self.argument(end).whole() for end in (start, stop, step)))
             case ast.Constant(word) if word is ...:
                 return ...
-            case ast.Compare() | ast.List([ast.Constant(bool()), *_]) | ast.Constant(bool()):
-                self.source.refuse(tree, "program_mask")
         argument = self.argument(tree)
         if (value := argument.evaluate(True)) is None:
             return None
@@ -197,6 +226,8 @@ class Expressions:
                 return functions.size(call, x)
             case "size":
                 return call.constant(math.prod(x.operand().shape), is_data=True)
+            case "values" if isinstance(tree.value, ast.Call):
+                return x.operand()
             case "data":
                 return functions.const(call, x)
         raise self.source.refusal(tree, "program_unsupported")
@@ -217,8 +248,10 @@ class Expressions:
             case _:
                 self.source.refuse(tree, "program_product")
         if (function := FUNCTIONS.get(known := OTHER_NAMES.get(name, name))) is None:
-            nearest = get_close_matches(name[:40].lower(), FUNCTIONS, 1, 0)[0]
-            self.source.refuse(tree.func, "program_unknown_function", nearest=nearest)
+            near = get_close_matches(name[:40].lower(), FUNCTIONS, 1, 0.75)
+            nearest = functions.NEAREST.get(name) or "".join(near)
+            code = "program_unknown_function" if nearest else "program_no_such_function"
+            self.source.refuse(tree.func, code, found=excerpt(name), nearest=nearest)
         keywords = {
             functions.OTHER_KEYWORDS.get(word.arg or "", word.arg or ""): self.argument(word.value)
             for word in tree.keywords
@@ -229,7 +262,43 @@ class Expressions:
         self.builder.charge(tree, 4)
         if not _accepts(known, len(arguments), *keywords):
             self.source.refuse(tree, "program_arguments", usage=_usage(excerpt(name), known))
-        return function(call, *arguments, **keywords)
+        result = function(call, *arguments, **keywords)
+        kinds = [word.value for word in tree.keywords if word.arg == "dtype"]
+        kinds += tree.args * (name == "astype") + [tree.func] * (name in ("long", "int", "bool"))
+        return self._of_kind(tree, result, self.source.text(kinds[0])) if kinds else result
+
+    def _of_kind(self, tree: ast.Call, value: Value, kind: str) -> Value:
+        """Nothing is ever rounded, so only whole numbers may be called whole."""
+        if not re.search(r"\b(u?int\d*|long|bool_?)\W*$", kind):
+            return value
+        operand = as_operand(self.builder, tree, value)
+        if not _stays(operand) and isinstance(operand, Node) and operand.function:
+            self.source.refuse(tree, "program_needs_whole")
+        numbers = self.builder.fixed(tree, operand)
+        if "bool" in kind:
+            return replace(numbers, array=np.asarray(numbers.array != 0, float), is_boolean=True)
+        Argument.of(self.builder, tree, whole := replace(numbers, is_boolean=False)).indices()
+        return whole
+
+
+def _stays(x: Operand) -> bool:
+    """Data, or an array of 0s and 1s, which can only be meant as a mask."""
+    if isinstance(x, Constant) or x.role == "data":
+        return True
+    return x.given is not None and bool(x.shape) and bool(np.isin(x.given, (0, 1)).all())
+
+
+def gives_a_pair(tree: ast.expr) -> bool:
+    """PyTorch's max and min along an axis give the values, and where they are."""
+    match tree:
+        case ast.Call(ast.Attribute(owner, "max" | "min"), arguments, keywords):
+            is_torchs = isinstance(owner, ast.Name) and owner.id == "torch"
+            return any(word.arg == "dim" for word in keywords) or (
+                is_torchs
+                and len(arguments) > 1
+                and isinstance(arguments[1], ast.Constant | ast.UnaryOp)
+            )
+    return False
 
 
 @lru_cache(maxsize=1024)

@@ -1,5 +1,6 @@
 """The functions that a program may call. Each takes the call, and then its arguments."""
 
+import ast
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial, reduce
@@ -10,7 +11,7 @@ import numpy as np
 
 from backprop_explorer.engine.operations import elementwise as each
 from backprop_explorer.engine.operations import reductions
-from backprop_explorer.engine.operations.activations import ACTIVATIONS, LeakyReLU
+from backprop_explorer.engine.operations.activations import ACTIVATIONS, LeakyReLU, Softplus
 from backprop_explorer.engine.operations.function import Function, Shape
 from backprop_explorer.engine.operations.probabilities import (
     AlongAnAxis,
@@ -121,9 +122,12 @@ def _extreme(
     keepdims: Optional = None,
 ) -> Operand:
     """max(x, 0) is the larger of the two, but np.max(x, 0) and x.max(0) name an axis."""
-    values = [other.holding(other.evaluate(False)) for other in others]
-    if not call.is_bare and len(values) == 1 and not isinstance(values[0].evaluate(False), Node):
-        axis, values = values[0], []
+    x, values = x.holding(x.operand()), [other.holding(other.evaluate(False)) for other in others]
+    if values and not call.is_bare and x.operand().shape:
+        second = values[0].evaluate(False)
+        is_array = isinstance(second, Node | Constant) and bool(second.shape)
+        if not is_array and not isinstance(values[0].tree, ast.Call):  # such as tensor(0.)
+            axis, keepdims, values = values[0], values[1] if values[1:] else keepdims, []
     if not values:
         return _reduced(kind, call, x, axis, keepdims)
     if axis:
@@ -238,6 +242,22 @@ def cross_entropy(call: Call, logits: Argument, labels: Argument) -> Operand:
     return call.apply(LabelledCrossEntropy(), scores, chosen)
 
 
+def linear(call: Call, x: Argument, kernel: Argument, bias: Optional = None) -> Operand:
+    product = call.apply(MatMul(), x.operand(), permute(call, kernel))
+    return call.apply(each.Add(), product, bias.operand()) if bias else product
+
+
+def mse_loss(call: Call, outputs: Argument, labels: Argument) -> Operand:
+    miss = call.apply(each.Subtract(), outputs.operand(), labels.operand())
+    return mean(call, outputs.holding(square(call, outputs.holding(miss))))
+
+
+def binary_cross_entropy_with_logits(call: Call, logits: Argument, labels: Argument) -> Operand:
+    z = logits.operand()
+    parts = call.apply(each.Activate(Softplus), z), call.apply(each.Multiply(), labels.operand(), z)
+    return mean(call, logits.holding(call.apply(each.Subtract(), *parts)))
+
+
 def dropout(call: Call, x: Argument, p: Optional = None, training: Optional = None) -> Operand:
     operand, rate = x.operand(), p.number(0, 1) if p else 0.5
     if training and not training.flag():
@@ -255,7 +275,7 @@ def _drawn(
 ) -> Operand:
     wanted = _sizes(sizes, shape)
     numbers = getattr(call.builder.random(call.tree, wanted), method)(wanted)
-    return _marked(replace(call.constant(numbers), is_drawn=True), requires_grad)
+    return _marked(call, replace(call.constant(numbers), is_drawn=True), requires_grad)
 
 
 def _filled(
@@ -266,12 +286,16 @@ def _filled(
     requires_grad: Optional = None,
 ) -> Operand:
     call.builder.make_room(call.tree, wanted := _sizes(sizes, shape))
-    return _marked(call.constant(np.full(wanted, value)), requires_grad)
+    return _marked(call, call.constant(np.full(wanted, value)), requires_grad)
 
 
-def _marked(operand: Operand, requires_grad: Optional) -> Operand:
-    is_data = requires_grad and not requires_grad.flag()
-    return replace(operand, is_data=True) if is_data and isinstance(operand, Constant) else operand
+def _marked(call: Call, operand: Operand, requires_grad: Optional) -> Operand:
+    if not requires_grad or requires_grad.flag() or not isinstance(operand, Constant):
+        return operand
+    # An edit must not write the mark away.
+    return replace(
+        operand, is_data=True, written=None if operand.written is call.tree else operand.written
+    )
 
 
 def eye(call: Call, size: Argument) -> Operand:
@@ -312,7 +336,7 @@ def backwards(call: Call, turns: Argument) -> Value:
 
 
 def array(call: Call, x: Argument, *, requires_grad: Optional = None) -> Operand:
-    return _marked(x.operand(), requires_grad)
+    return _marked(call, x.operand(), requires_grad)
 
 
 def unchanged(call: Call, x: Argument, *_: Argument) -> Operand:
@@ -371,13 +395,17 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "range": counted,
     "reversed": backwards,
     "len": length,
-    **dict.fromkeys(("float", "double", "astype", "clone", "copy", "requires_grad_"), unchanged),
+    **dict.fromkeys(
+        ("float", "double", "astype", "long", "int", "bool", "clone", "copy", "requires_grad_"),
+        unchanged,
+    ),
     **{
         function.__name__: function
         for function in (
             *(leaky_relu, square, dot, mean, var, where, masked_fill),
             *(reshape, flatten, unsqueeze, squeeze, swapaxes, permute, transpose),
             *(conv2d, max_pool2d, cross_entropy, dropout),
+            *(linear, mse_loss, binary_cross_entropy_with_logits),
             *(array, const, eye, arange, size, seed),
         )
     },
@@ -393,6 +421,7 @@ OTHER_NAMES = {
     **{"sub": "subtract", "amax": "max", "amin": "min", "view": "reshape", "t": "transpose"},
     **{"ravel": "flatten", "expand_dims": "unsqueeze", "manual_seed": "seed", "item": "const"},
 }
+NEAREST = {"clamp": "maximum", "clip": "maximum", "norm": "sqrt(sum(x ** 2))"}
 OTHER_KEYWORDS = {
     **{"dim": "axis", "keepdim": "keepdims", "correction": "ddof", "unbiased": "ddof"},
     **{"kernel_size": "size", "weight": "kernel", "target": "labels", "k": "diagonal"},

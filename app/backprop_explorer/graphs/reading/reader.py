@@ -1,6 +1,7 @@
 """Walks a program's statements. Loops are unrolled, and calls are written out."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,15 +15,16 @@ from backprop_explorer.graphs import limits
 from backprop_explorer.graphs.program import Node, Program, shape_text
 from backprop_explorer.graphs.reading.arguments import Value, as_operand, is_plain
 from backprop_explorer.graphs.reading.builder import Builder, Constant
-from backprop_explorer.graphs.reading.expressions import Expressions
+from backprop_explorer.graphs.reading.expressions import Expressions, gives_a_pair
 from backprop_explorer.graphs.reading.groups import numbered_groups
 from backprop_explorer.graphs.source import Source, Tree
 from backprop_explorer.messages.errors import InputError
 
 PARSING_COST = 1.5  # microseconds for each letter
 
-PASSED_OVER_CALLS = ("print", "backward", "retain_grad", "zero_grad", "requires_grad_", "draw_dot")
-PASSED_OVER_FIELDS = ("grad", "label", "name", "requires_grad")
+PASSED_OVER_CALLS = ("print", "backward", "retain_grad", "zero_grad", "draw_dot")
+_ASKS_FOR_GRADIENT = re.compile(r"requires_grad(_\(|\s*=\s*True)|Parameter\(")
+PASSED_OVER_FIELDS = ("grad", "label", "name")
 
 
 @ignore_overflow
@@ -48,7 +50,9 @@ class Reader:
         self.expressions = Expressions(self.builder, self._call)
         self.scopes = self.expressions.scopes
         self.calls: list[ast.FunctionDef] = []
-        self.loops = 0
+        self.wanted: set[Node] = set()  # by requires_grad
+        self.defaults: dict[ast.FunctionDef, list[Value]] = {}
+        self.loops, self.has_gone_back = 0, False
         self.bindings: defaultdict[str, list[Node]] = defaultdict(list)
         self.named_at: dict[Node, int] = {}  # how deep in calls
         self.last: tuple[Tree, Value] | None = None
@@ -59,6 +63,7 @@ class Reader:
             raise InputError("program_empty", ("program",))
         tree, value = self.last
         output = self.builder.node(tree, as_operand(self.builder, tree, value))
+        self._settle_leaves()
         statement, upstream = self.upstream or (None, None)
         if statement and upstream is not None and upstream.shape != output.shape:
             shapes = {"a": shape_text(upstream.shape), "b": shape_text(output.shape)}
@@ -78,6 +83,26 @@ class Reader:
             cost=self.builder.pass_cost,
         )
 
+    def _settle_leaves(self) -> None:
+        """Where PyTorch code asks for some gradients, its other tensors are data. And where starts
+        are all that there is to move, descent moves them."""
+        leaves = [node for node in self.builder.nodes if node.role == "leaf"]
+        texts = {leaf: self.source.segment(leaf.tree) for leaf in leaves if leaf.written}
+        wanted = self.wanted | {x for x, text in texts.items() if _ASKS_FOR_GRADIENT.search(text)}
+        for leaf, text in texts.items():
+            if wanted and leaf not in wanted and text.startswith("torch."):
+                leaf.role = "data"
+        for node in self.builder.nodes:
+            if node.is_start and not node.is_pinned and not leaves:
+                node.role, node.is_start = "leaf", False
+
+    def _mark(self, owner: ast.expr, *, is_wanted: bool) -> None:
+        if isinstance(node := self.expressions.value(owner), Node) and node.role == "leaf":
+            if is_wanted:
+                self.wanted.add(node)
+            else:
+                node.role = "data"
+
     def run(self, statements: Sequence[ast.stmt]) -> None:
         for statement in statements:
             self.builder.charge(statement, 3)
@@ -92,16 +117,24 @@ class Reader:
                     self._statement(statement)
 
     def _statement(self, tree: ast.stmt) -> None:
-        value, operand = self.expressions.value, self.expressions.operand
+        value = self.expressions.value
         match tree:
             case ast.Assign([ast.Attribute(_, field)]) if field in PASSED_OVER_FIELDS:
                 pass
+            case ast.Assign([ast.Attribute(owner, "requires_grad")], flag) | ast.Expr(
+                ast.Call(ast.Attribute(owner, "requires_grad_"), [flag])
+            ):
+                self._mark(owner, is_wanted=self.expressions.argument(flag).flag())
+            case ast.Expr(ast.Call(ast.Attribute(owner, "requires_grad_"), [])):
+                self._mark(owner, is_wanted=True)
+            case ast.Assign([ast.Tuple([values, _])], expression) if gives_a_pair(expression):
+                self._assign([values], expression)
             case ast.Assign(targets, expression):
                 self._assign(targets, expression)
             case ast.AnnAssign(target, _, ast.expr() as expression):
                 self._assign([target], expression)
             case ast.AugAssign(ast.Name() as target, sign, expression):
-                result = self.expressions.operated(tree, sign, operand(target), operand(expression))
+                result = self.expressions.operated(tree, sign, value(target), value(expression))
                 self._bind(target, tree, result)
             case ast.Expr(ast.Call(ast.Attribute(owner, "backward")) as call):
                 self._note_upstream(
@@ -117,7 +150,10 @@ class Reader:
                 if not isinstance(parts := value(owner), list):
                     self.source.refuse(owner, "program_needs_list")
                 parts.append(value(part))
-            case ast.Expr(ast.Constant(str()) | ast.Attribute(_, "grad" | "shape")) | ast.Pass():
+            case (
+                ast.Expr(ast.Constant(str()) | ast.Attribute(_, "grad" | "shape" | "data"))
+                | ast.Pass()
+            ):
                 pass
             case ast.Expr(expression):
                 if (result := value(expression)) is not None:
@@ -126,6 +162,7 @@ class Reader:
                 self.expressions.modules |= {alias.asname or alias.name for alias in names}
             case ast.FunctionDef(name, decorator_list=[]) if not self.calls:
                 self.scopes[0][name] = tree
+                self.defaults[tree] = [value(default) for default in tree.args.defaults]
             case ast.If() | ast.While():
                 self.source.refuse(tree, "program_branch")
             case ast.AugAssign(target):
@@ -134,22 +171,32 @@ class Reader:
                 self.source.refuse(tree, "program_unsupported")
 
     def _note_output(self, tree: Tree, value: Value) -> None:
-        if not self.calls and not self.upstream:
+        """After `.backward()`, a new leaf, such as a learning rate, is no output."""
+        is_afterthought = self.has_gone_back and isinstance(value, Node) and not value.function
+        if not self.calls and not self.upstream and not is_afterthought:
             self.last = tree, value
 
     def _note_upstream(self, tree: ast.stmt, owner: ast.expr, given: Sequence[ast.expr]) -> None:
         """`y.backward(g)` makes y the output, with g as its gradient."""
+        self.has_gone_back = True
+        if given or self.upstream:
+            self.last, self.upstream = (owner, self.expressions.value(owner)), None
         if given:
-            self.last = owner, self.expressions.value(owner)
             self.upstream = tree, self.expressions.argument(given[0]).fixed().array
 
     def _assign(self, targets: Sequence[ast.expr], expression: ast.expr) -> None:
-        first = targets[0]
-        if not self.calls:
-            self.builder.drawing_for = first.id if isinstance(first, ast.Name) else ""
-        value = self.expressions.value(expression)
+        match targets[0], expression:
+            case ast.Tuple(names), ast.Tuple(parts) if len(names) == len(parts):
+                value: Value = tuple(map(self._value_for, names, parts))
+            case first, _:
+                value = self._value_for(first, expression)
         for target in targets:
             value = self._bind(target, expression, value)
+
+    def _value_for(self, target: ast.expr, expression: ast.expr) -> Value:
+        if not self.calls:
+            self.builder.drawing_for = target.id if isinstance(target, ast.Name) else ""
+        return self.expressions.value(expression)
 
     def _bind(self, target: ast.expr, tree: Tree, value: Value) -> Value:
         if isinstance(target, ast.Tuple | ast.List):
@@ -160,7 +207,11 @@ class Reader:
         if not isinstance(target, ast.Name):
             self.source.refuse(target, "program_assignment")
         name, depth = target.id, len(self.calls)
-        if is_plain(value):
+        if isinstance(tree, ast.List) and _is_a_list_of_arrays(tree, value):
+            value = [self._leaf(part, array) for part, array in zip(tree.elts, value, strict=True)]
+            for leaf in value:
+                leaf.name, self.named_at[leaf] = name, depth
+        elif is_plain(value):
             value = self._leaf(tree, value)
         if isinstance(value, Node):
             if self.named_at.get(value, depth + 1) > depth:  # a caller's name replaces a local one
@@ -169,7 +220,11 @@ class Reader:
                 self.bindings[name].append(value)
             self._note_output(tree, value)
         earlier = self.scopes[-1].get(name)
-        if isinstance(earlier, Node) and _is_a_start(earlier, name) and earlier is not value:
+        if (
+            isinstance(earlier, Node)
+            and _is_a_start(earlier, name)
+            and (self.loops or not earlier.shape)
+        ):
             earlier.role, earlier.is_start = "data", True
         self.scopes[-1][name] = value
         return value
@@ -183,7 +238,7 @@ class Reader:
             return constant
         leaf = self.builder.given(tree, constant, "data" if constant.is_data else "leaf")
         # Where one text makes many leaves, none can be edited alone.
-        is_own = not is_local and any(part is constant.written for part in ast.walk(tree))
+        is_own = not is_local and constant.written and _lies_within(constant.written, tree)
         leaf.is_local, leaf.written = is_local, constant.written if is_own else None
         return leaf
 
@@ -242,12 +297,27 @@ class Reader:
         names = [parameter.arg for parameter in function.args.args]
         given = dict(zip(names, call.args, strict=False))
         keywords = {word.arg or "": word.value for word in call.keywords}
-        defaults = dict(zip(names[::-1], function.args.defaults[::-1], strict=False))
-        trees = defaults | given | keywords
-        if len(call.args) > len(names) or given.keys() & keywords or trees.keys() != set(names):
+        defaults = dict(zip(names[::-1], self.defaults[function][::-1], strict=False))
+        trees = given | keywords
+        if (
+            len(call.args) > len(names)
+            or given.keys() & keywords
+            or {*trees, *defaults} != set(names)
+        ):
             usage = f"{function.name}({', '.join(names)})"
             self.source.refuse(call, "program_arguments", usage=usage[:100])
-        return {name: self.expressions.value(trees[name]) for name in names}
+        return defaults | {name: self.expressions.value(tree) for name, tree in trees.items()}
+
+
+def _is_a_list_of_arrays(tree: ast.List, value: Value) -> bool:
+    """Such as [randn(2, 3), randn(3, 1)], in which each is a leaf of its own."""
+    is_called = bool(tree.elts) and all(isinstance(part, ast.Call) for part in tree.elts)
+    return is_called and all(isinstance(part, Constant) and part.shape for part in value)
+
+
+def _lies_within(part: Tree, whole: Tree) -> bool:
+    start, end = (part.lineno, part.col_offset), (whole.end_lineno or 0, whole.end_col_offset or 0)
+    return (whole.lineno, whole.col_offset) <= start < end
 
 
 def _is_a_start(node: Node, name: str) -> bool:

@@ -102,11 +102,14 @@ export function Code({ text, moment, problem, onText, isDrawn = true, children }
   );
 }
 
-/** A new line starts under the last one, or further in after a colon. */
+/** A new line starts under the last one, or further in after a colon. Backspace steps out again. */
 function keepIndent(event: KeyboardEvent) {
-  const { value, selectionStart, readOnly } = event.currentTarget as HTMLTextAreaElement;
-  if (event.key !== "Enter" || event.isComposing || readOnly) return;
+  const field = event.currentTarget as HTMLTextAreaElement;
+  const { value, selectionStart, selectionEnd } = field;
+  if (event.isComposing || field.readOnly || selectionStart !== selectionEnd) return;
   const line = value.slice(0, selectionStart).split("\n").at(-1) ?? "";
+  if (event.key === "Backspace" && /^( {4})+$/.test(line)) field.selectionStart -= 4;
+  if (event.key !== "Enter") return;
   const indent = (line.trim() ? line.match(/^\s*/)?.[0] : "") + (/:\s*$/.test(line) ? "    " : "");
   if (indent && document.execCommand("insertText", false, `\n${indent}`)) event.preventDefault();
 }

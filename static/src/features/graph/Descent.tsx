@@ -82,7 +82,8 @@ export function Descent({
           title={t("ui.graph.curve", { name })}
           keys={
             <span>
-              {name} <b>{formatNumber(latest, picture.digits)}</b>
+              {t(`optimizer.${graph.optimizer}`)}: {name} ={" "}
+              <b>{formatNumber(latest, picture.digits)}</b>
             </span>
           }
         >

@@ -50,9 +50,12 @@ export function Editor({ moment }: { moment: GraphMoment }) {
           </button>
         )}
       </div>
-      <button type="button" class="link hint" onClick={() => setHelping(true)}>
-        {t("ui.graph.language")}
-      </button>
+      <footer class="hint">
+        <span>{t("ui.graph.output", { name: drawing.value?.output ?? "" })}</span>
+        <button type="button" class="link" onClick={() => setHelping(true)}>
+          {t("ui.graph.language")}
+        </button>
+      </footer>
       {isHelping && (
         <Dialog title={t("ui.graph.language")} onClose={() => setHelping(false)}>
           <p class="sentence">{t("ui.graph.language.about")}</p>

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { GraphMoment } from "../../model/graph/moment";
 import { t } from "../../preferences";
 import { usePlayer } from "../../session/context";
-import { IconButton, Switch } from "../../ui/controls";
+import { Switch, Zoom } from "../../ui/controls";
 import { Icon } from "../../ui/Icon";
 import { GraphDiagram } from "./GraphDiagram";
 import { Sizes } from "./Sizes";
@@ -70,22 +70,7 @@ export function GraphStage({ moment, lit, opener, descent, children }: Props) {
             <span class="hint">
               {t(hasGroups ? "ui.graph.hint.open" : "ui.graph.hint.ribbons")}
             </span>
-            <div class="counter">
-              <IconButton
-                repeats
-                icon="minus"
-                label={t("ui.zoom_out")}
-                disabled={zoom === 0}
-                onClick={() => setZoom(zoom - 1)}
-              />
-              <IconButton
-                repeats
-                icon="plus"
-                label={t("ui.zoom_in")}
-                disabled={zoom === ZOOMS.length - 1}
-                onClick={() => setZoom(zoom + 1)}
-              />
-            </div>
+            <Zoom level={zoom} levels={ZOOMS.length} onChange={setZoom} />
           </div>
         </>
       )}

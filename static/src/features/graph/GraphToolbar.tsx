@@ -6,8 +6,9 @@ import { choices } from "../../session/catalogue";
 import { useSession } from "../../session/context";
 import type { GraphWork } from "../../session/graphPart";
 import { UndoRedo } from "../../session/UndoRedo";
-import { Menu, Select, Toggle, wished } from "../../ui/controls";
+import { Menu, Select, Toggle } from "../../ui/controls";
 import { Entry, typedNumber, wholeNumber } from "../../ui/Entry";
+import { ExamplePicker } from "../../ui/ExamplePicker";
 import { complain } from "../../ui/status";
 import { isChecking } from "../stepper/GradientCheck";
 import { DigitsChoice, ThemeChoice } from "../stepper/Settings";
@@ -31,7 +32,7 @@ export function GraphToolbar({ work, examples }: { work: GraphWork; examples: Ex
   ];
   return (
     <div class="toolbar">
-      <ExamplePicker work={work} examples={examples} />
+      <Examples work={work} examples={examples} />
       <div class="tools">
         <UndoRedo history={history} />
         <div class="rate wide-only">{optimizer}</div>
@@ -88,39 +89,16 @@ function Setting({ name, of }: { name: "learning_rate" | "momentum"; of: Computa
   );
 }
 
-function ExamplePicker({ work, examples }: { work: GraphWork; examples: Example[] }) {
+function Examples({ work, examples }: { work: GraphWork; examples: Example[] }) {
   const { start, text } = useSession().graph;
-  const named = (wanted: string | null) => examples.find(({ id }) => id === wanted);
-  const [origin, inForce] = [
-    named(work.example),
-    examples.find(({ graph }) => graph.program === text.value)?.id ?? "",
-  ];
-  function choose(id: string) {
-    start((named(id) as Example).graph as Computation, { example: id }).catch(complain);
-  }
+  const origin = examples.find(({ id }) => id === work.example);
+  const title = origin ? t("ui.example.edited", { title: origin.title }) : t("ui.graph.own");
   return (
-    <label class="presets">
-      <span class="caption">{t("ui.example")}</span>
-      <select
-        aria-label={t("ui.example")}
-        value={inForce}
-        onChange={(event) => choose(wished(event, inForce))}
-      >
-        {!inForce && (
-          <option value="">
-            {origin ? t("ui.example.edited", { title: origin.title }) : t("ui.graph.own")}
-          </option>
-        )}
-        {[...Map.groupBy(examples, ({ group }) => group)].map(([group, members]) => (
-          <optgroup key={group} label={t(`ui.graph.examples.${group as "scalars"}`)}>
-            {members.map(({ id, title }) => (
-              <option key={id} value={id}>
-                {title}
-              </option>
-            ))}
-          </optgroup>
-        ))}
-      </select>
-    </label>
+    <ExamplePicker
+      examples={examples}
+      inForce={examples.find(({ graph }) => graph.program === text.value) ?? { title }}
+      groupTitle={(group) => t(`ui.graph.examples.${group as "scalars"}`)}
+      onChoose={({ id, graph }) => start(graph as Computation, { example: id }).catch(complain)}
+    />
   );
 }

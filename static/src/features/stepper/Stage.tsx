@@ -5,7 +5,7 @@ import { edgesOnPaths } from "../../model/scene";
 import type { Rule, Schemas } from "../../model/types";
 import { t } from "../../preferences";
 import { usePlayer, useSession } from "../../session/context";
-import { IconButton, Select, Switch } from "../../ui/controls";
+import { Select, Switch, Zoom } from "../../ui/controls";
 import { layerTitle } from "../../ui/names";
 import { Diagram } from "../diagram/Diagram";
 import { BlockView } from "./BlockView";
@@ -51,22 +51,7 @@ export function Stage({ moment, chain }: { moment: Moment; chain?: Schemas["Chai
           <div class="stage-bar foot">
             <Legend moment={moment} />
             <span class="hint">{t("ui.click_hint")}</span>
-            <div class="counter">
-              <IconButton
-                repeats
-                icon="minus"
-                label={t("ui.zoom_out")}
-                disabled={zoom === 0}
-                onClick={() => setZoom(zoom - 1)}
-              />
-              <IconButton
-                repeats
-                icon="plus"
-                label={t("ui.zoom_in")}
-                disabled={zoom === ZOOMS.length - 1}
-                onClick={() => setZoom(zoom + 1)}
-              />
-            </div>
+            <Zoom level={zoom} levels={ZOOMS.length} onChange={setZoom} />
           </div>
         </>
       )}

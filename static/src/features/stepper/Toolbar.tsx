@@ -4,7 +4,8 @@ import { choices, presets } from "../../session/catalogue";
 import { useSession } from "../../session/context";
 import type { Work } from "../../session/stepper";
 import { UndoRedo } from "../../session/UndoRedo";
-import { IconButton, Menu, Segmented, wished } from "../../ui/controls";
+import { IconButton, Menu, Segmented } from "../../ui/controls";
+import { ExamplePicker } from "../../ui/ExamplePicker";
 import { complain } from "../../ui/status";
 import { Hyperparameter, Settings, Writing } from "./Settings";
 
@@ -48,35 +49,17 @@ export function Toolbar({ work, hasRules = true }: { work: Work; hasRules?: bool
 
 function PresetPicker({ work: { preset, experiment, ...work } }: { work: Work }) {
   const isEdited = work.isEdited || experiment.state !== null;
-  const named = (wanted: string | null) => presets.value.find(({ id }) => id === wanted);
-  const [title, { startPreset }] = [named(preset)?.title, useSession().stepper];
-  const inForce = isEdited || !title ? "" : (preset ?? "");
+  const origin = presets.value.find(({ id }) => id === preset);
+  const title = origin
+    ? t(work.isEdited ? "ui.example.edited" : "ui.example.continued", { title: origin.title })
+    : t("ui.example.own");
   return (
-    <label class="presets">
-      <span class="caption">{t("ui.example")}</span>
-      <select
-        aria-label={t("ui.example")}
-        value={inForce}
-        onChange={(event) => startPreset(named(wished(event, inForce)) as Preset)}
-      >
-        {(isEdited || !title) && (
-          <option value="">
-            {title
-              ? t(work.isEdited ? "ui.example.edited" : "ui.example.continued", { title })
-              : t("ui.example.own")}
-          </option>
-        )}
-        {[...Map.groupBy(presets.value, ({ group }) => group)].map(([group, members]) => (
-          <optgroup key={group} label={t(`ui.example.${group}`)}>
-            {members.map(({ id, title }) => (
-              <option key={id} value={id}>
-                {title}
-              </option>
-            ))}
-          </optgroup>
-        ))}
-      </select>
-    </label>
+    <ExamplePicker
+      examples={presets.value}
+      inForce={origin && !isEdited ? origin : { title }}
+      groupTitle={(group) => t(`ui.example.${group as Preset["group"]}`)}
+      onChoose={useSession().stepper.startPreset}
+    />
   );
 }
 
