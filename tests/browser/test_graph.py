@@ -78,10 +78,10 @@ def test_values_go_forward_and_gradients_come_back_and_add_up(explorer):
     explorer.expect_title("b adds up what came back")
     expect(explorer.number("gradient:1")).to_have_text("+5")
     expect(page.locator(".edge-label .pill:not(.idle)")).to_have_text(["2 × 1", "3 × 1"])
-    expect(page.locator(".lines .current")).to_have_text("b = 1")
+    expect(page.locator(".code-lines .current")).to_have_text("b = 1")
 
     page.locator('.rule [data-q="gradient:4"], .working [data-q="gradient:4"]').first.hover()
-    expect(page.locator(".lines .lit")).to_have_text("d = b + 1")
+    expect(page.locator(".code-lines .lit")).to_have_text("d = b + 1")
     expect(page.locator(".halo")).to_have_attribute("data-of", "4")
     page.locator("[data-line='3']").hover(force=True)
     expect(page.locator(".halo")).to_have_attribute("data-of", "2")
@@ -93,7 +93,7 @@ def test_a_mistake_is_marked_and_the_last_good_graph_stays_through_a_reload(expl
     page.wait_for_timeout(1300)  # so that undo takes the two apart
     write(explorer, "a = 3\nf = a * 속도")
     explorer.reload()
-    expect(page.locator(".lines mark")).to_have_text("속도")
+    expect(page.locator(".code-lines mark")).to_have_text("속도")
     expect(page.locator(".graph-diagram .node")).to_have_count(2)
     explorer.press("Add 속도 as a leaf")
     expect(program(explorer)).to_have_value("속도 = 1\na = 3\nf = a * 속도")

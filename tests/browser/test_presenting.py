@@ -29,8 +29,8 @@ REFERENTS = {
         "single layer shown": ".collapse .formulas",
     },
     "graph": {
-        "": ".node.subject .body, .graph-diagram:not(:has(.subject)), .descent, .sizes",
-        "bars": ".sizes ol",
+        "": ".node.subject .body, .graph-diagram:not(:has(.subject)), .descent, .gradient-sizes",
+        "bars": ".gradient-sizes ol",
         "Run the updates": ".descent .primary, .updates",
         "line \\d": ".listing",
     },

@@ -62,7 +62,7 @@ export function Code({ text, moment, problem, onText, isDrawn = true, children }
         onPointerMove={point}
         onPointerLeave={() => (pointedLine.value = null)}
       >
-        <div class="lines">
+        <div class="code-lines">
           <div aria-hidden="true">
             {lines.map((line, i) => (
               <p

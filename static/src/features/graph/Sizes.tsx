@@ -7,9 +7,9 @@ import { useSize } from "../../ui/useSize";
 const LABEL_ROOM = 56;
 
 export function Sizes({ chains }: { chains: Schemas["ChainSizes"][] }) {
-  if (!chains.length) return <p class="hint sizes">{t("ui.graph.sizes.none")}</p>;
+  if (!chains.length) return <p class="hint gradient-sizes">{t("ui.graph.sizes.none")}</p>;
   return (
-    <div class="sizes">
+    <div class="gradient-sizes">
       {chains.slice(0, 2).map((chain) => (
         <Bars key={chain.name} chain={chain} />
       ))}

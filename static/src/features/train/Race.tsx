@@ -182,7 +182,7 @@ function Lanes({ plan: { vary, epochs, seeds }, runners, winners = [] }: Results
             <>
               {loss.median !== null && (
                 <span>
-                  {t("ui.race.loss")} <b>{formatNumber(loss.median)}</b>
+                  {t("ui.loss")} <b>{formatNumber(loss.median)}</b>
                 </span>
               )}
               {accuracy && (
