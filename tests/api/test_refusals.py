@@ -35,7 +35,7 @@ def refusal(client, content, status=422, path="/api/trace"):
         ("[[0.05, 0.1]]", "[0.05, 0.1]", "data.inputs[0] must be a list"),
         ("[[0.05, 0.1]]", "[[0.05]]", "Each sample has 1 inputs, but layer 1 takes 2"),
         ("[[0.05, 0.1]]", "[]", "data.inputs has too few items"),
-        ("learning_rate", "lerning_rate", "Did you mean: learning_rate?"),
+        ("learning_rate", "lerning_rate", "Did you mean learning_rate?"),
         ('"sigmoid"', '"softmax"', "only for the output layer"),
         ('"sigmoid"', '"swish"', "network.layers[0].activation must be 'sigmoid'"),
         ("half_squared_error", "cross_entropy", "needs a softmax output layer"),

@@ -2,6 +2,8 @@ import pickle
 import re
 import subprocess
 import sys
+from contextlib import redirect_stdout
+from io import StringIO
 from pathlib import Path
 
 import nbformat
@@ -62,7 +64,7 @@ def test_a_scikit_learn_model_predicts_as_its_original(activation):
 def test_what_is_no_supported_model_is_refused_by_name():
     with pytest.raises(bp.InputError, match="MLPRegressor is not a fitted"):
         bp.from_sklearn(MLPRegressor())
-    with pytest.raises(bp.InputError, match=r"model\.pt.* is not supported"):
+    with pytest.raises(bp.InputError, match=r"model\.pt.* is no nn.Module"):
         bp.from_torch("model.pt")
 
 
@@ -83,9 +85,37 @@ def test_the_notebook_runs_and_shows_the_player():
     assert sum(html.startswith("<iframe") for html in shown) == 2
 
 
+def test_the_lab_fails_until_it_is_done():
+    lab = nbformat.read(ROOT / "examples/lab.ipynb", 4)
+    shown = str([cell.get("outputs") for cell in NotebookClient(lab).execute().cells])
+    for cause in ("in place of g′(z)", "by the output's slope", "already updated"):
+        assert cause in shown.replace("\\'", "'")
+    assert shown.count("failed at") == 4
+
+    code = "\n".join(cell.source for cell in lab.cells if cell.cell_type == "code")
+    for wrong, right in {
+        "np.zeros_like(A1)": 'parameters["W2"].T @ dZ2 * (1 - A1**2)',
+        'np.zeros_like(parameters["W1"])': "dZ1 @ X.T / m",
+        'np.zeros_like(parameters["b1"])': "dZ1.mean(1, keepdims=True)",
+        "np.tanh(A1)": "A1",
+        " * A2 * (1 - A2)": "",
+        "W2 -= 0.5 * dW2": "",
+    }.items():
+        code = code.replace(wrong, right)
+    with redirect_stdout(printed := StringIO()):
+        exec(code, {})
+    assert printed.getvalue().count("passed") == 4
+
+
 @pytest.mark.parametrize(
     ("page", "language", "least"),
-    [("recipes", "sh", 5), ("recipes", "python", 3), ("python", "python", 1)],
+    [
+        ("recipes", "sh", 5),
+        ("recipes", "python", 3),
+        ("python", "python", 1),
+        ("graphs", "python", 1),
+        ("checking", "python", 2),
+    ],
 )
 def test_the_docs_code_runs(server, tmp_path, page, language, least):
     text = (

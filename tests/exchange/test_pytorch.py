@@ -89,7 +89,7 @@ def test_an_imported_model_gives_the_same_outputs():
 
 @pytest.mark.parametrize(
     "layer",
-    [nn.Conv1d(1, 1, 1), nn.LeakyReLU(0.2), nn.BatchNorm1d(2), nn.GELU("tanh"), nn.Softplus(2)],
+    [nn.Conv1d(1, 1, 1), nn.BatchNorm1d(2), nn.GELU("tanh"), nn.Softplus(2)],
     ids=repr,
 )
 def test_a_layer_that_would_compute_something_else_is_refused_by_name(layer):

@@ -19,7 +19,7 @@ from backprop_explorer.engine.trace import PassOverflowError, Trace, trace, trac
 from backprop_explorer.engine.training import Snapshot, Trainer
 from backprop_explorer.engine.update import LearningSettings, OptimizerState
 from backprop_explorer.experiments.limits import check_batch, count_parameters, pass_cost
-from backprop_explorer.experiments.networks import NetworkSpec
+from backprop_explorer.experiments.networks import NetworkSpec, outline_of
 from backprop_explorer.experiments.sources import DataSpec
 from backprop_explorer.experiments.state import OptimizerName, State
 from backprop_explorer.experiments.validation import Model, Seed, one_of
@@ -63,6 +63,16 @@ class Experiment(Model):
     """Of the shuffle."""
     state: State | None = None
     """From the last answer, to go on where it stopped."""
+
+    def __repr__(self) -> str:
+        fields = type(self).model_fields
+        chosen = [
+            name for name in list(fields)[2:-1] if getattr(self, name) != fields[name].default
+        ]
+        parts = [outline_of(self.network), f"{len(self.data.loaded.train)} samples"]
+        parts += [f"{name}={getattr(self, name)!r}" for name in chosen]
+        parts += [f"at step {self.progress.step}"] * bool(self.state)
+        return f"<Experiment: {', '.join(parts)}>"
 
     @property
     def progress(self) -> State:
@@ -152,9 +162,21 @@ class Experiment(Model):
         data, sizes = self.data.loaded, self.network.sizes
         inputs, outputs = data.widths
         if inputs != sizes[0]:
-            raise InputError("input_width", ("data", "inputs"), found=inputs, wanted=sizes[0])
+            raise InputError(
+                "input_width",
+                ("data", "inputs"),
+                found=inputs,
+                wanted=sizes[0],
+                hint="transposed" * (len(data.train) == sizes[0]),
+            )
         if outputs != sizes[-1] and data.has_targets:
-            raise InputError("target_width", ("data", "targets"), found=outputs, wanted=sizes[-1])
+            raise InputError(
+                "target_width",
+                ("data", "targets"),
+                found=outputs,
+                wanted=sizes[-1],
+                hint="transposed" * (len(data.train) == sizes[-1] > 1),
+            )
         if self.progress.row >= len(data.train):
             raise InputError("foreign_state", ("state", "row"))
         output, needed = self.network.activations[-1], LOSSES[self.loss].output

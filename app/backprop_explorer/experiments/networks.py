@@ -52,6 +52,9 @@ class Layers(_Network):
         ]
         return cls.model_construct(layers=layers)
 
+    def __repr__(self) -> str:
+        return f"<Network: {outline_of(self)}>"
+
     @property
     def sizes(self) -> list[int]:
         return sizes_of([layer.weights for layer in self.layers], ("layers",))
@@ -118,12 +121,23 @@ class Recipe(_Network):
         return self
 
 
+def outline_of(network: Layers | Recipe) -> str:
+    return f"{'-'.join(map(str, network.sizes))} ({', '.join(network.activations)})"
+
+
 def sizes_of(weights: list[Array], where: tuple[str, ...]) -> list[int]:
     sizes = [len(weights[0][0])]
     for l, W in enumerate(weights, 1):
         if len(W[0]) != sizes[-1]:
+            is_turned = len(W) in weights[l - 2].shape
             counts = {"found": len(W[0]), "before": l - 1, "units": sizes[-1]}
-            raise InputError("layers_disagree", (*where, l - 1), layer=l, **counts)
+            raise InputError(
+                "layers_disagree",
+                (*where, l - 1),
+                layer=l,
+                **counts,
+                hint="transposed_weights" * is_turned,
+            )
         sizes.append(len(W))
     return sizes
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.messages.catalogues import Translator
-from backprop_explorer.messages.errors import InputError, excerpt
+from backprop_explorer.messages.errors import InputError, excerpt, nearest
 
 Group = Literal["start", "published", "counter", "large"]
 
@@ -26,7 +26,13 @@ class Preset:
 
 def preset_experiment(name: str) -> Experiment:
     if name not in ENTRIES:
-        raise InputError("unknown_preset", (), name=excerpt(name), known=", ".join(ENTRIES))
+        raise InputError(
+            "unknown_preset",
+            (),
+            name=excerpt(name),
+            known=", ".join(ENTRIES),
+            **nearest(name, ENTRIES),
+        )
     return Experiment.read(ENTRIES[name]["experiment"])
 
 

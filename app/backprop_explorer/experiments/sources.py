@@ -61,6 +61,10 @@ class InlineData(Model):
     def loaded(self) -> Dataset:
         return as_given(self.inputs, self.targets, self.encoding.built if self.encoding else None)
 
+    def __repr__(self) -> str:
+        inputs, targets = self.loaded.widths
+        return f"<Samples: {len(self.inputs)}, with {inputs} inputs and {targets} targets each>"
+
     @model_validator(mode="after")
     def _one_target_row_each(self) -> Self:
         if self.targets is None:
@@ -69,7 +73,11 @@ class InlineData(Model):
             return self
         if len(self.inputs) != len(self.targets):
             counts = {"inputs": len(self.inputs), "targets": len(self.targets)}
-            raise InputError("row_counts", ("targets",), **counts)
+            is_turned = (
+                self.inputs.shape[1] in self.targets.shape
+                or len(self.inputs) == self.targets.shape[1]
+            )
+            raise InputError("row_counts", ("targets",), **counts, hint="transposed" * is_turned)
         widths = len(self.inputs[0]), len(self.targets[0])
         if self.encoding and self.encoding.built.widths != widths:
             raise InputError("invalid", ("encoding",))
@@ -135,6 +143,11 @@ class TableData(Model):
     seed: Seed = 0
     version: Literal[1, 2] = 2
     """1 reads the file as version 1 did, for what was saved with it."""
+
+    def __repr__(self) -> str:
+        data = self.loaded
+        sizes = f"{len(data.train)} + {len(data.test)} rows, {data.widths[0]} inputs"
+        return f"<Table: {sizes}, {data.task}>"
 
     @property
     def choices(self) -> Choices:

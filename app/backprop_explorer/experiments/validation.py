@@ -1,9 +1,9 @@
 """Strict input models, and refusals that name the place and the mend."""
 
 import json
+import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Collection, Mapping, Sequence
-from difflib import get_close_matches
 from operator import le
 from typing import Annotated, Any, Self
 
@@ -23,7 +23,7 @@ from backprop_explorer.data.limits import MAX_MAGNITUDE, MAX_SAMPLES, MAX_UNITS
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.experiments.limits import MAX_BODY_CONTAINERS, MAX_BODY_VALUES
 from backprop_explorer.messages.catalogues import CATALOGUES
-from backprop_explorer.messages.errors import InputError, excerpt
+from backprop_explorer.messages.errors import InputError, excerpt, nearest
 
 
 def one_of(names: Collection[str]) -> GetPydanticSchema:
@@ -104,9 +104,9 @@ class Model(BaseModel):
     def _known_fields_only(cls, given: object) -> object:
         for name in given if isinstance(given, dict) else ():
             if name not in cls.model_fields:
-                known = get_close_matches(excerpt(name), cls.model_fields, 1) or cls.model_fields
-                where = (excerpt(name),)
-                raise InputError("unknown_field", where, name=excerpt(name), known=", ".join(known))
+                near = nearest(name, cls.model_fields) or {"hint": "known"}
+                known = ", ".join(cls.model_fields)
+                raise InputError("unknown_field", (excerpt(name),), known=known, **near)
         return given
 
     @classmethod
@@ -114,13 +114,16 @@ class Model(BaseModel):
         try:
             return cls.model_validate(given)
         except ValidationError as error:
-            raise refusal_of(error.errors(include_input=False)) from None
+            raise refusal_of(error.errors()) from None
 
     def __eq__(self, other: object) -> bool:
         """By its fields alone, and not by what has been worked out from them."""
         if not isinstance(other, Model) or type(other) is not type(self):
             return False
         return all(map(_is_equal, self.as_dict().values(), other.as_dict().values()))
+
+    def __str__(self) -> str:
+        return repr(self)
 
     def as_dict(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in type(self).model_fields}
@@ -156,6 +159,8 @@ def refusal_of(errors: Sequence[Mapping[str, Any]]) -> InputError:
         return cause.inside(*where)
     code = error["type"] if f"refusal.{error['type']}" in CATALOGUES["en"] else "invalid"
     bounds = {name: _as_typed(value) for name, value in context.items() if name != "tag"}
+    if code == "literal_error" and isinstance(error.get("input"), str):
+        bounds |= nearest(error["input"], re.findall(r"'(.*?)'", context["expected"]))
     return InputError(code, where, **bounds)
 
 

@@ -60,6 +60,16 @@ def edited(computation: Computation, change: SetCell) -> Computation:
     return computation.changed(program=text, upstream=upstream, state=None)
 
 
+def with_leaf(computation: Computation, name: str, numbers: Array) -> Computation:
+    """The other leaves stay where descent has brought them."""
+    program = computation.parsed
+    if not (node := next(iter(program.bindings.get(name, [])), None)) or not node.written:
+        raise InputError("cell_not_editable", (name,))
+    text = program.source.rewritten({node.written: literal(numbers)})
+    state = computation.state if node.role == "data" else None
+    return computation.changed(program=text, state=state, upstream=None)
+
+
 def _literal_at(tree: ast.expr, cell: Cell) -> ast.expr | None:
     for index in cell.indices:
         if not isinstance(tree, ast.List | ast.Tuple):

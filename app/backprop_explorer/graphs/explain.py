@@ -18,6 +18,7 @@ from backprop_explorer.graphs.picture import Grid, grid_of
 from backprop_explorer.graphs.probing import GraphProbe
 from backprop_explorer.graphs.trace import GraphTrace
 from backprop_explorer.messages.catalogues import Translator
+from backprop_explorer.notation.numbers import latex_lines
 from backprop_explorer.notation.verdicts import Checked
 
 SIGNIFICANT, MOST_TERMS = 6, 25
@@ -47,7 +48,7 @@ class Nudge:
     predicted: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class CellExplanation(CellTerm):
     """A number that is given has no `formula`. `lit` are the drawn cells that made it, `around`
     its neighbours in its array, and `group` the one to look inside to see its node."""
@@ -64,6 +65,12 @@ class CellExplanation(CellTerm):
     is_editable: bool
     nudges: list[Nudge]
     check: Checked | None
+
+    def __repr__(self) -> str:
+        return f"<{self.name}: {self.value}. {self.sentence}>"
+
+    def _repr_latex_(self) -> str:
+        return latex_lines(self.formula or self.symbol, self.numbers)
 
 
 @ignore_overflow

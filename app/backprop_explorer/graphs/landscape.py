@@ -28,7 +28,7 @@ class Path:
     has_diverged: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Landscape:
     """`heights` has a row for each value of the second leaf, from `low` to `high`."""
 
@@ -37,6 +37,10 @@ class Landscape:
     high: list[float]
     heights: list[list[float | None]]
     paths: list[Path]
+
+    def __repr__(self) -> str:
+        ends = ", ".join(f"{path.optimizer} ends at {path.output:.4g}" for path in self.paths)
+        return f"<Landscape over {' and '.join(self.names)}: {ends}>"
 
 
 def has_landscape(program: Program) -> bool:

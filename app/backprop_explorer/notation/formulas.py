@@ -15,8 +15,6 @@ class ActivationFormulas:
     far_slope: str = ""
     numpy_helper: str = ""
     torch_class: str = ""
-    torch_module: str = ""
-    torch_settings: dict[str, list[object]] = field(default_factory=dict)
     sklearn: str = ""
 
 

@@ -52,5 +52,10 @@ def latex_matrix(values: Array, digits: int = 3, most_rows: int = 10) -> str:
     return r"\begin{bmatrix} " + r" \\ ".join(" & ".join(row) for row in rows) + r" \end{bmatrix}"
 
 
+def latex_lines(*lines: str | None) -> str:
+    """For a notebook."""
+    return "\n\n".join(rf"$\displaystyle {line}$" for line in lines if line)
+
+
 def _trimmed(text: str) -> str:
     return text.rstrip("0").removesuffix(".") if "." in text else text

@@ -45,7 +45,7 @@ class ComparedLayer:
     size_ratio: float | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class ComparedRule:
     """A rule whose numbers overflow has a `refusal` and no layers."""
 
@@ -55,6 +55,10 @@ class ComparedRule:
     loss_after: float | None
     findings: list[Finding]
     refusal: str | None
+
+    def __repr__(self) -> str:
+        angle = "no angle" if self.angle is None else f"{self.angle:.1f}°"
+        return f"<{self.rule}: {angle} from the gradient>"
 
 
 @dataclass(frozen=True)

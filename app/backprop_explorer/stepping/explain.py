@@ -13,6 +13,7 @@ from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.messages.catalogues import Translator
 from backprop_explorer.notation.derivations import derive, equation
 from backprop_explorer.notation.names import quantity_name
+from backprop_explorer.notation.numbers import latex_lines
 from backprop_explorer.notation.pens import Pen
 from backprop_explorer.notation.quantities import (
     OF_FORWARD_PASS,
@@ -53,7 +54,7 @@ class Term:
     value: float | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Explanation(Term):
     """A number that is given has no `formula`. A parameter and its gradient have a `chain`, a
     `loss_curve` and a `check`; a unit's numbers have an `activation_curve`."""
@@ -66,6 +67,12 @@ class Explanation(Term):
     loss_curve: LossCurve | None
     check: Checked | None
     activation_curve: ActivationCurve | None
+
+    def __repr__(self) -> str:
+        return f"<{self.name}: {self.value}. {self.sentence}>"
+
+    def _repr_latex_(self) -> str:
+        return latex_lines(self.formula or self.symbol, self.numbers)
 
 
 @ignore_overflow

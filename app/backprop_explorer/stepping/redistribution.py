@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+import numpy as np
 from pydantic import Field
 
 from backprop_explorer.engine.comparison import total
@@ -40,10 +41,14 @@ class SharingLayer(ReceivingLayer):
     findings: list[Finding]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class RedistributeReport:
     rule: str
     layers: list[SharingLayer | ReceivingLayer]
+
+    def __repr__(self) -> str:
+        errors = (np.array2string(np.array(x.error), precision=4, threshold=8) for x in self.layers)
+        return f"<Errors under {self.rule}, from the inputs on: {', '.join(errors)}>"
 
 
 def redistribution(request: RedistributeRequest, say: Translator) -> RedistributeReport:

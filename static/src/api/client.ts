@@ -103,6 +103,7 @@ export const api = {
   problemKinds: () => answer(GET("/api/practice")),
   problem: (body: Schemas["ProblemRequest"]) => answer(POST("/api/practice/problem", { body })),
   mark: (body: Schemas["MarkRequest"]) => answer(POST("/api/practice/mark", { body })),
+  findBug: (body: Schemas["WorkRequest"]) => answer(POST("/api/check", { body })),
   paper: (paper: Paper, body: Schemas["PrintRequest"]) =>
     attachment(POST("/api/homework/{paper}", { params: { path: { paper } }, body, ...UNREAD })),
   markClass: (file: Blob, query: MarkingQuery) =>

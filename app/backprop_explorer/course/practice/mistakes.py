@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
 
-import numpy as np
-
+from backprop_explorer.course import wrong_parts
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.network import Network
-from backprop_explorer.engine.operations.activations import Activation, Identity
+from backprop_explorer.engine.operations.activations import Activation
 from backprop_explorer.engine.trace import Trace, trace
 
 Mistake = Callable[[Trace], Iterator[Trace]]  # the ways in which it can be made
@@ -18,10 +16,6 @@ def _on(right: Trace, network: Network) -> Trace:
     return trace(
         network, right.before.a[0], right.targets, right.settings, right.old_optimizer_state
     )
-
-
-def _with_backward(g: type[Activation], backward: Callable[[Any], None]) -> type[Activation]:
-    return type(g.__name__, (g,), {"backward": backward})
 
 
 def _with_slopes(
@@ -47,10 +41,6 @@ def _scaled(right: Trace, factor: float) -> Trace:
     return replace(_at_rate(right, factor * right.settings.learning_rate), gradient=gradient)
 
 
-def _flipped(matrix: Array) -> Array:
-    return matrix.T if matrix.shape[0] == matrix.shape[1] else matrix
-
-
 def no_bias(right: Trace) -> Iterator[Trace]:
     yield _on(
         right, right.network.with_parameters(right.network.parameters * right.network.is_weight)
@@ -60,26 +50,20 @@ def no_bias(right: Trace) -> Iterator[Trace]:
 def columns_for_rows(right: Trace) -> Iterator[Trace]:
     network = right.network.copy()
     for l, W in network.W.items():
-        W[...] = _flipped(right.network.W[l])
+        W[...] = wrong_parts.flipped(right.network.W[l])
     yield _on(right, network)
 
 
 def no_slope(right: Trace) -> Iterator[Trace]:
-    return _with_slopes(right, lambda g: _with_backward(g, Identity.backward))
+    return _with_slopes(right, wrong_parts.without_slope)
 
 
 def slope_of_a(right: Trace) -> Iterator[Trace]:
-    def at_a(g: type[Activation]) -> type[Activation]:
-        def backward(self: Activation) -> None:
-            self.dZ[...] = self.dA * g.slope(self.A)
-
-        return _with_backward(g, backward)
-
-    return _with_slopes(right, at_a)
+    return _with_slopes(right, wrong_parts.with_slope_at_a)
 
 
 def no_transpose(right: Trace) -> Iterator[Trace]:
-    yield _with_shares(right, lambda W: _flipped(right.settings.rule.shares(W)))
+    yield _with_shares(right, lambda W: wrong_parts.flipped(right.settings.rule.shares(W)))
 
 
 def error_sign(right: Trace) -> Iterator[Trace]:
@@ -118,8 +102,8 @@ def updated_weights(right: Trace) -> Iterator[Trace]:
 def one_edge(right: Trace) -> Iterator[Trace]:
     """Only the edge to the first unit, or only the one that runs straight across."""
     shares = right.settings.rule.shares
-    yield _with_shares(right, lambda W: shares(W) * (np.arange(len(W)) == 0)[:, None])
-    yield _with_shares(right, lambda W: shares(W) * (np.eye(*W.shape) if len(W) > 1 else 1))
+    yield _with_shares(right, lambda W: wrong_parts.edge_to_one_unit(shares(W)))
+    yield _with_shares(right, lambda W: wrong_parts.edge_straight_across(shares(W)))
 
 
 def column_sum(right: Trace) -> Iterator[Trace]:

@@ -12,6 +12,7 @@ import { attempt, complain } from "../../ui/status";
 import { Tex } from "../../ui/Tex";
 import { Pending, useAnswer } from "../../ui/useAnswer";
 import { ExplorerOf } from "./Explorer";
+import { FindBug } from "./FindBug";
 import { Homework } from "./Homework";
 import { ProblemDiagram } from "./ProblemDiagram";
 import type { Marks } from "./progress";
@@ -23,9 +24,13 @@ export function Practice() {
   const seed = /^\d{1,15}$/.test(number) ? Number(number) : progressIn(kind).seed;
   // The address names the problem, so that work in another tab cannot swap it.
   useLayoutEffect(() => {
-    if (kind !== "homework" && number !== `${seed}`) settleAt(kind, seed);
+    if (kind !== "homework" && kind !== "check" && number !== `${seed}`) settleAt(kind, seed);
   }, [place.value]);
-  const entries = [...(kinds.answer ?? []), { kind: "homework", title: t("ui.homework") }];
+  const entries = [
+    ...(kinds.answer ?? []),
+    { kind: "check", title: t("ui.bug") },
+    { kind: "homework", title: t("ui.homework") },
+  ];
   return (
     <>
       {!solutionIsOpen.value && (
@@ -38,7 +43,9 @@ export function Practice() {
           ))}
         </nav>
       )}
-      {kind !== "homework" ? (
+      {kind === "check" ? (
+        <FindBug />
+      ) : kind !== "homework" ? (
         <ProblemPage
           key={`${kind} ${seed} ${Object.values(usualNotation.value)}`}
           kind={kind}

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from backprop_explorer.engine.arrays import Array, ignore_overflow
@@ -13,7 +14,7 @@ from backprop_explorer.exchange.player import framed
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.graphs.computation import Computation
 from backprop_explorer.graphs.descent import descend
-from backprop_explorer.graphs.editing import SetCell, edited
+from backprop_explorer.graphs.editing import SetCell, edited, with_leaf
 from backprop_explorer.graphs.examples import example_named
 from backprop_explorer.graphs.explain import CellExplanation, CellOptions, explain_cell
 from backprop_explorer.graphs.from_network import as_graph
@@ -21,6 +22,8 @@ from backprop_explorer.graphs.landscape import Landscape, landscape
 from backprop_explorer.graphs.probing import check_gradients
 from backprop_explorer.graphs.sizes import gradient_sizes
 from backprop_explorer.graphs.trace import GraphTrace
+from backprop_explorer.library.names import ExportForm, GraphName, Language, OptimizerName
+from backprop_explorer.library.values import plain
 from backprop_explorer.messages.errors import translator_for
 from backprop_explorer.notation.verdicts import CheckReport
 from backprop_explorer.stepping.options import ProbeOptions
@@ -29,7 +32,7 @@ Numbers = float | Array
 
 
 class DescentSettings(TypedDict, total=False):
-    optimizer: Literal["sgd", "momentum", "adam"]
+    optimizer: OptimizerName
     learning_rate: float
     momentum: float
 
@@ -87,7 +90,7 @@ class Graph:
         return explain_cell(self.computation, options, translator_for(self.lang))
 
     def gradient_check(self, h: float | None = None) -> CheckReport:
-        step = ProbeOptions.read(_listed({"h": h})).h
+        step = ProbeOptions.read(plain({"h": h})).h
         return check_gradients(self._trace, step, translator_for(self.lang))
 
     @ignore_overflow
@@ -97,53 +100,50 @@ class Graph:
 
     def edited(self, quantity: str, value: float) -> "Graph":
         """With one leaf rewritten, as in `g.edited("value:W:0:1", 0.5)`."""
-        change = SetCell.read(_listed({"quantity": quantity, "value": value}))
+        change = SetCell.read(plain({"quantity": quantity, "value": value}))
         return Graph(edited(self.computation, change), self.lang)
+
+    def with_leaf(self, name: str, values: ArrayLike) -> "Graph":
+        """With other numbers for a whole leaf, which may have another shape."""
+        return Graph(with_leaf(self.computation, name, np.asarray(plain(values), float)), self.lang)
 
     def descend(self, steps: int = 1, **settings: Unpack[DescentSettings]) -> "Graph":
         """The graph after that many more updates."""
-        computation = self.computation.changed(**_listed(dict(settings)))
-        done = descend(computation.changed(**_listed({"steps": steps})), translator_for(self.lang))
+        computation = self.computation.changed(**plain(dict(settings)))
+        done = descend(computation.changed(**plain({"steps": steps})), translator_for(self.lang))
         return Graph(computation.changed(state=done.state), self.lang, done.divergence)
 
     def landscape(self, steps: int = 100, **settings: Unpack[DescentSettings]) -> Landscape:
         """With two scalar leaves: the output over both, and each optimiser's path."""
-        return landscape(self.computation.changed(**_listed({"steps": steps, **settings})))
+        return landscape(self.computation.changed(**plain({"steps": steps, **settings})))
 
-    def export(
-        self, form: Literal["html", "latex", "markdown", "numpy", "torch"], **options: object
-    ) -> str:
+    def export(self, form: ExportForm, **options: object) -> str:
         """The options are `digits`, `inside`, `unfolded` and `step`."""
         require_form(form)
-        chosen = GraphExportOptions.read(_listed(options))
+        chosen = GraphExportOptions.read(plain(options))
         return export_graph(form, self.computation, chosen, translator_for(self.lang))
 
 
 def graph(
     program: str | Experiment,
     *,
-    upstream: ArrayLike | None = None,
-    lang: str = "en",
+    upstream: Any = None,
+    lang: Language = "en",
     **settings: Unpack[DescentSettings],
 ) -> Graph:
     """Of a program's text, which is read and never executed; or of an experiment's next pass."""
     given: dict[str, Any] = {"program": program}
     if isinstance(program, Experiment):
         given = as_graph(program.reread(), "columns", translator_for(lang)).graph.as_dict()
-    return Graph(Computation.read(given | _listed({"upstream": upstream, **settings})), lang)
+    if hasattr(upstream := plain(upstream), "tolist"):
+        upstream = upstream.tolist()
+    return Graph(Computation.read(given | plain(dict(settings)) | {"upstream": upstream}), lang)
 
 
-def graph_example(name: str, *, lang: str = "en") -> Graph:
+def graph_example(name: GraphName, *, lang: Language = "en") -> Graph:
     """One of the Graph page's examples."""
     return Graph(example_named(name), lang)
 
 
 def _handed_out(numbers: Array) -> Numbers:
     return numbers + 0.0 if numbers.ndim else float(numbers) + 0.0
-
-
-def _listed(given: dict[str, Any]) -> dict[str, Any]:
-    """NumPy's and PyTorch's numbers as Python's."""
-    return {
-        key: value.tolist() if hasattr(value, "tolist") else value for key, value in given.items()
-    }

@@ -1,0 +1,1 @@
+"""Finding the mistake in a learner's own gradients."""

@@ -1,0 +1,1 @@
+"""The Python API. It needs no server, and refuses bad input with the REST API's messages."""
