@@ -78,9 +78,21 @@ def screens(explorer):
         "lessons/gradient/6",
         "practice/deep",
         "practice/homework",
+        "practice/check",
     ):
         page.evaluate(f"location.hash = '{place}'")
         yield
+
+
+def test_every_tab_is_in_view_at_any_width(explorer):
+    explorer.page.add_style_tag(content="#app { overflow: visible !important }")
+    for width in (360, 390, 600, 821, 961, 1010, 1101):
+        explorer.resize((width, 800), presenting=False)
+        for part in (".masthead", ".masthead nav"):
+            assert explorer.page.locator(part).evaluate("(x) => x.scrollWidth <= x.clientWidth"), (
+                width
+            )
+        assert explorer.page.evaluate("document.documentElement.scrollWidth") == width
 
 
 def test_a_phone_never_scrolls_sideways_or_zooms(visit):

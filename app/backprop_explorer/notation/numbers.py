@@ -54,7 +54,7 @@ def latex_matrix(values: Array, digits: int = 3, most_rows: int = 10) -> str:
 
 def latex_lines(*lines: str | None) -> str:
     """For a notebook."""
-    return "\n\n".join(rf"$\displaystyle {line}$" for line in lines if line)
+    return "\n\n".join(f"$${line}$$" for line in lines if line)
 
 
 def _trimmed(text: str) -> str:

@@ -122,6 +122,8 @@ def difference(name: str, theirs: Array, ours: Array, tolerance: float, say: Tra
         return say("check.unknown.shape", name=name, found=theirs.shape, wanted=ours.shape)
     if not np.isfinite(theirs).all():
         return say("check.unknown.not_finite", name=name)
+    if theirs.size > 1 and not theirs.any():
+        return say("check.unknown.zeros", name=name)
     gaps = np.abs(theirs - ours)
     worst = np.unravel_index(gaps.argmax(), gaps.shape)
     return say(

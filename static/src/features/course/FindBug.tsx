@@ -59,6 +59,7 @@ export function FindBug() {
       .open({ experiment: report?.experiment, graph: report?.graph, viewpoint } as Viewed)
       .then(() => {
         solutionIsOpen.value = true;
+        scrollTo(0, 0);
       }, complain);
   return (
     <main class="contents-page find-bug">
@@ -120,7 +121,7 @@ function Form({ onCheck }: { onCheck(): void }) {
           onChange={(chosen) => change({ kind: chosen })}
         />
       </div>
-      <div class="side-by-side">
+      <div class="paired">
         {area("given", t(`ui.bug.given.${kind}`))}
         {area("grads", t("ui.bug.grads"))}
       </div>
@@ -148,7 +149,7 @@ function Design() {
   ];
   const losses = choices.value?.losses.map((name) => [name, t(`loss.${name}`)] as const) ?? [];
   return (
-    <div class="side-by-side">
+    <div class="paired">
       <Select
         label={t("ui.bug.hidden")}
         value={hidden}

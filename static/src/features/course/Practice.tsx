@@ -26,6 +26,10 @@ export function Practice() {
   useLayoutEffect(() => {
     if (kind !== "homework" && kind !== "check" && number !== `${seed}`) settleAt(kind, seed);
   }, [place.value]);
+  useLayoutEffect(() => {
+    const chosen = document.querySelector(".kinds [aria-current=page]");
+    chosen?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [kind, kinds.answer]);
   const entries = [
     ...(kinds.answer ?? []),
     { kind: "check", title: t("ui.bug") },
