@@ -1,5 +1,6 @@
 """Checking a learner's gradients, through Python and REST."""
 
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from timeit import repeat
@@ -16,7 +17,11 @@ CASES = {
     "20-16-16-8-3, 50": ([20, 16, 16, 8, 3], 50),
     "784-50-10, 100": ([784, 50, 10], 100),
 }
-BUGS = {"right": None, "a known bug": "no_slope", "an unknown one": lambda dA, slope: dA * slope**2}
+BUGS = {
+    "right": None,
+    "a known bug": "no_slope",
+    "an unknown one": lambda dA, slope: dA * slope + 0.01,
+}
 
 
 def problem_of(sizes, m):
@@ -25,6 +30,11 @@ def problem_of(sizes, m):
     X, Y = random.standard_normal((sizes[0], m)), np.eye(sizes[-1])[:, random.choice(sizes[-1], m)]
     activations = ["tanh"] * (len(W) - 1) + ["softmax"]
     return Problem(W, [np.zeros((len(w), 1)) for w in W], X, Y, activations, "cross_entropy", 0)
+
+
+def guessing(arguments):
+    with suppress(bp.InputError):  # it asks for the activations where nothing is right
+        bp.check(*arguments)
 
 
 def milliseconds(call):
@@ -47,7 +57,7 @@ with Server() as server, httpx.Client(base_url=server.url, timeout=60) as client
             }
             calls = (
                 partial(bp.check, *arguments, **named),
-                partial(bp.check, *arguments),
+                partial(guessing, arguments),
                 lambda body=body | named: client.post("/api/check", json=body).raise_for_status(),
             )
             print(f"| {name} | {kind} | {' | '.join(map(milliseconds, calls))} |")

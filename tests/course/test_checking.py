@@ -168,7 +168,7 @@ def test_a_module_is_checked_by_its_own_grads():
     model = torch.nn.Sequential(torch.nn.Linear(3, 4), torch.nn.Tanh(), torch.nn.Linear(4, 3))
     X, y = torch.randn(5, 3), torch.tensor([0, 1, 2, 1, 0])
     torch.nn.functional.cross_entropy(model(X), y).backward()
-    assert bp.check(model, X, y, loss="cross_entropy").ok
+    assert bp.check(model, X, y).ok
     model[0].weight.grad *= 2
     assert bp.check(model, X, y, loss="cross_entropy").wrong == ["0.weight"]
 
@@ -195,7 +195,9 @@ def test_printed_arrays_are_checked_over_rest(client, show, style):
         for bug in (None, "no_slope"):
             (parameters, X, Y, grads), _ = in_style(style, problem, backward(problem, bug))
             given, worked = (
-                "\r\n".join(f"{name} = {show(x)}" for name, x in arrays.items())
+                "\r\n".join(
+                    f"{name} {x.shape if seed % 2 else '='} {show(x)}" for name, x in arrays.items()
+                )
                 for arrays in (parameters | {"X": X, "Y": Y}, grads)
             )
             named = {"activations": problem.activations, "loss": problem.loss}
@@ -215,6 +217,10 @@ def test_printed_arrays_are_checked_over_rest(client, show, style):
         ({"grads": {"other": 1}}, "None of the gradients"),
         ({"X": [[1, 2, 3]]}, "These shapes fit no network"),
         ({"X": [[1], [2, 3]]}, "rows of one length"),
+        ({"grads": {"dW1": [[1, 2]], "dw1": [[1, 2]]}}, "name the same gradient"),
+        ({"parameters": {"W1": [[1]] * 999}, "X": [[1] * 999], "Y": [0] * 999}, "a few samples"),
+        ({"parameters": {f"l{i}.weight": 1 for i in range(9999)}}, "The limit is"),
+        ({"parameters": {"1" * 5000 + ".weight": [1]}}, "no layer's"),
         ({"Y": None}, "Y is missing"),
         ({"parameters": {"gamma": [1]}}, "“gamma” is no layer's"),
         ({"program": "__import__('os').getcwd()"}, "Line 1"),
@@ -225,3 +231,90 @@ def test_refusals_name_their_cause(client, change, cause):
     reply = client.post("/api/check", json=body | change)
     assert reply.status_code == 422
     assert cause in reply.text
+
+
+@pytest.mark.parametrize(
+    ("program", "grads", "ok"),
+    [
+        ("x = 0.002\nf = x * x", {"dx": -0.01}, False),
+        ("x = 0.1\ny = 0.1\nf = x * x * y", {"dx": 0.01, "dy": 0.01}, False),
+        ("x = 1\nf = sigmoid(x)", {"dx": 0.2}, True),
+        ("x = 0.06\nf = x * x", {"dx": 0.1}, False),
+        ("x = 2\nf = x * x", {"dx": 99, "x": 4}, False),
+        ("x = 2\nf = x * x", "dx = 4\nx = 2", True),
+    ],
+)
+def test_rounding_and_a_value_beside_its_gradient_hide_nothing(program, grads, ok):
+    assert bp.check(program, grads).ok == ok
+
+
+@pytest.mark.parametrize("decimals", [2, 3])
+def test_a_short_printout_of_a_right_pass_is_right(decimals):
+    for seed in range(40):
+        problem = draw(seed, hidden=SMOOTH)
+        (parameters, X, Y, grads), _ = in_style("ng with dZ", problem, backward(problem))
+        parameters, grads = (
+            {k: x.round(decimals) for k, x in d.items()} for d in (parameters, grads)
+        )
+        assert bp.check(
+            parameters, X.round(decimals), Y, grads, problem.activations, problem.loss
+        ), seed
+
+
+def test_a_mistake_in_the_biases_alone_is_not_laid_on_the_weights():
+    for seed in range(30):
+        problem = draw(seed, hidden=SMOOTH, losses=["binary_cross_entropy"])
+        problem = problem._replace(
+            W=[*problem.W[:-1], problem.W[-1][:1]],
+            b=[*problem.b[:-1], problem.b[-1][:1]],
+            Y=problem.Y[:1],
+        )
+        right = backward(problem)
+        for wrong, mistake in ((lambda dZ: dZ.sum(1), "no_mean"), (lambda dZ: dZ[:, -1] / 9, None)):
+            biases = {f"db{k[2:]}": wrong(x)[:, None] for k, x in right.items() if "Z" in k}
+            report, _ = checked(problem, right | biases)
+            assert (set(report.wrong), report.mistake) == (set(biases), mistake), seed
+
+
+def test_a_missing_gradient_is_named_and_fails_a_strict_check():
+    problem = draw(11)
+    (parameters, X, Y, grads), _ = in_style("ng", problem, backward(problem))
+    for strict in (False, True):
+        report = bp.check(parameters, X, Y, grads | {"dW1": None}, strict=strict)
+        assert (report.ok, report.lines[1]) == (not strict, "No gradient was given for: W1.")
+
+
+def test_nielsens_lists_in_either_order():
+    problem = draw(11)
+    grads = backward(problem)
+    dW, db = ([grads[f"d{letter}{l}"] for l in (1, 2)] for letter in "Wb")
+    for theirs in ((dW, db), (db, dW)):
+        assert bp.check({"weights": problem.W, "biases": problem.b}, problem.X, problem.Y, theirs)
+
+
+def test_a_function_may_take_class_numbers():
+    def theirs(p, X, y):
+        H = np.maximum(X @ p["W1"] + p["b1"], 0)
+        dZ = np.exp(H @ p["W2"] + p["b2"])
+        dZ /= dZ.sum(1, keepdims=True)
+        dZ[np.arange(len(X)), y] -= 1
+        return 0.0, {"W2": H.T @ dZ / len(X), "W1": X.T @ (dZ @ p["W2"].T * (H > 0)) / len(X)}
+
+    assert bp.check(theirs, activations="relu").right == ["W2", "W1"]
+
+
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
+def test_autograd_is_right_in_16_bits_and_dropout_is_named(dtype):
+    torch.manual_seed(0)
+    layers = [torch.nn.Linear(3, 5), torch.nn.Tanh(), torch.nn.Dropout(), torch.nn.Linear(5, 3)]
+    model, X, y = (
+        torch.nn.Sequential(*layers).to(dtype),
+        torch.randn(6, 3).to(dtype),
+        torch.arange(6) % 3,
+    )
+    torch.nn.functional.cross_entropy(model(X), y).backward()
+    with pytest.raises(bp.InputError, match="dropout is on"):
+        bp.check(model, X, y)
+    model.eval().zero_grad()
+    torch.nn.functional.cross_entropy(model(X), y).backward()
+    assert bp.check(model, X, y).conventions == ["float16"]

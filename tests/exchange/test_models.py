@@ -3,9 +3,16 @@
 import numpy as np
 import pytest
 import torch
+from sklearn.decomposition import PCA
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures, StandardScaler
+from sklearn.preprocessing import (
+    MaxAbsScaler,
+    MinMaxScaler,
+    PolynomialFeatures,
+    RobustScaler,
+    StandardScaler,
+)
 from torch import nn
 from torch.nn import functional
 from torch.nn.utils import parametrizations, prune
@@ -79,6 +86,7 @@ def test_a_small_convolution_opens_as_a_graph():
 @pytest.mark.parametrize(
     ("forward", "cause"),
     [
+        (lambda net, x: net.last((h := net.first(x), h.clamp_(max=60))[0]), "clamp_"),
         (lambda net, x: torch.cumsum(net.first(x), 1), "cumsum"),
         (lambda net, x: net.first(x) if x.sum() > 0 else x, "cannot be followed"),
         (lambda net, x: torch.softmax(net.first(x), 0), "other outputs"),
@@ -92,7 +100,7 @@ def test_anything_else_is_refused_by_name(forward, cause):
 def test_a_hook_that_changes_the_outputs_is_noticed():
     model = Net(plain)
     model.first.register_forward_hook(lambda _module, _inputs, output: 2 * output)
-    with pytest.raises(bp.InputError, match="other outputs"):
+    with pytest.raises(bp.InputError, match="forward hook"):
         bp.from_torch(model)
 
 
@@ -121,9 +129,29 @@ def test_layers_without_biases_gain_none():
 def test_a_pipelines_scalers_go_into_the_first_layer():
     inputs, labels = 50 * X + 200, [0, 1, 2] * 2
     mlp = MLPClassifier((4,), max_iter=20, random_state=0)
-    pipeline = make_pipeline(StandardScaler(), MinMaxScaler(), mlp).fit(inputs, labels)
+    pipeline = make_pipeline(
+        RobustScaler(), StandardScaler(), MinMaxScaler(), MaxAbsScaler(), PCA(2, whiten=True), mlp
+    ).fit(inputs, labels)
     assert bp.predict(bp.from_sklearn(pipeline), inputs) == pytest.approx(
         pipeline.predict_proba(inputs)
     )
     with pytest.raises(bp.InputError, match="PolynomialFeatures"):
         bp.from_sklearn(make_pipeline(PolynomialFeatures(), mlp).fit(inputs, labels))
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float16, torch.bfloat16])
+def test_rounding_is_not_taken_for_a_difference(dtype):
+    for seed in range(10):
+        torch.manual_seed(seed)
+        with torch.inference_mode():
+            model = nn.Sequential(nn.Linear(3, 8), nn.ReLU(), nn.Linear(8, 3), nn.Softmax(1))
+            for parameter in model.to(dtype).parameters():
+                parameter *= 20
+            assert bp.from_torch(model).sizes == [3, 8, 3]
+        assert (model.training, model[0].weight.dtype) == (True, dtype)
+
+
+def test_a_forward_that_casts_opens_and_frozen_biases_stay_so():
+    model = Net(lambda net, x: plain(net, x.float()))
+    model.first.bias.requires_grad = model.last.bias.requires_grad = False
+    assert not bp.experiment(bp.from_torch(model), bp.samples(X, X[:, :2])).train_biases

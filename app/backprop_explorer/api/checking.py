@@ -6,8 +6,9 @@ from pydantic import Field
 
 from backprop_explorer.api.examples import example
 from backprop_explorer.api.routing import Say, api_router
-from backprop_explorer.course.checking.networks import CheckSettings, check_network
+from backprop_explorer.course.checking.networks import check_network
 from backprop_explorer.course.checking.programs import check_program
+from backprop_explorer.course.checking.readings import CheckSettings
 from backprop_explorer.course.checking.report import GradientReport
 from backprop_explorer.course.checking.work import read_work
 from backprop_explorer.data.limits import MAX_PASTED_LETTERS

@@ -12,6 +12,7 @@ from backprop_explorer.messages.errors import InputError, excerpt
 _NAME = re.compile(
     r"""(?<![\w.])(?:\w{1,30}\[)?['"]?(?!dtype|requires_grad|device|grad_fn|shape|containing|Parameter\b|array\b|tensor\b)"""
     r"""([^\W\d][\w./]{0,59}+|\d{1,4}\.(?:weight|bias)|∂\w{1,30}/∂\w{1,30})['"]?\]?"""
+    r"""(?: (?:torch\.Size)?\(\[?[\d, ]{1,20}\]?\)(?=\s))?"""  # print(name, x.shape, x)
     r"""(?:[ \t]{0,9}[:=]|(?=,?\s{1,9}(?:\[|array\(|tensor\(|[-−\d])))"""
 )
 

@@ -1,5 +1,5 @@
 """Networks from PyTorch and scikit-learn. Live models are read as they are, and no file is ever
-unpickled. What comes out is run beside the original before it is handed over."""
+unpickled. A copy of a PyTorch model is run beside the original before it is handed over."""
 
 import warnings
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,6 @@ import numpy as np
 from backprop_explorer.engine.arrays import Array, ignore_overflow
 from backprop_explorer.engine.operations.losses import HalfSquaredError
 from backprop_explorer.engine.propagation import Pass
-from backprop_explorer.engine.randomness import seeded
 from backprop_explorer.experiments.networks import Layers
 from backprop_explorer.graphs.computation import Computation
 from backprop_explorer.graphs.trace import GraphTrace
@@ -22,23 +21,25 @@ if TYPE_CHECKING:
     from backprop_explorer.exchange.torch_models import StackLayer, TracedModel
 
 SKLEARN_ACTIVATIONS = {g.sklearn: name for name, g in ACTIVATION_FORMULAS.items() if g.sklearn}
-TOLERANCES = {8: 1e-9, 4: 1e-4, 2: 0.15}  # by the bytes of the model's numbers
+TOLERANCE = 1e-7
 
 
-class BiasFreeLayers(Layers):
-    """Its biases stand in for none, so an experiment leaves them at 0."""
+class LayersWithFixedBiases(Layers):
+    """Its biases were frozen, or stand in for none, so an experiment does not train them."""
 
 
 def of_torch(model: Any, inputs: Any) -> Layers | Computation:
-    if not hasattr(model, "named_parameters"):
+    if isinstance(model, type) or not hasattr(model, "named_parameters"):
         raise InputError("not_a_module", name=excerpt(repr(model)))
     from backprop_explorer.exchange.torch_models import TracedModel  # which needs PyTorch
 
     traced = TracedModel(model, inputs)
     stack = traced.stack()
     # A network's biases are all trained, or all left alone.
-    is_a_network = stack and len({layer.module.bias is None for layer in stack}) == 1
-    result = _network(traced, stack) if stack and is_a_network else _graph(traced)
+    is_mixed = stack and len({layer.module.bias is None for layer in stack}) > 1
+    is_a_graph = is_mixed and traced.fits_a_graph
+    result = _network(traced, stack) if stack and not is_a_graph else _graph(traced)
+    _warn("python.some_biases", is_mixed and not is_a_graph)
     for name, module in model.named_modules():
         is_derived = (
             hasattr(getattr(module, "weight", None), "shape")
@@ -58,16 +59,19 @@ def _network(traced: "TracedModel", stack: "list[StackLayer]") -> Layers:
     from backprop_explorer.exchange.torch_models import array_of
 
     outputs, upstream, dx, dWs = traced.run(lambda: [layer.module.weight for layer in stack])
-    has_biases = stack[0].module.bias is not None
+    biases = [x.module.bias for x in stack if x.module.bias is not None]
+    trained = [dW is not None for dW in dWs]
+    keeps_biases = not biases or (any(trained) and not any(b.requires_grad for b in biases))
+    trained += [] if keeps_biases else [b.requires_grad for b in biases]
     layers = [
         {
             "weights": array_of(x.module.weight),
-            "biases": array_of(x.module.bias) if has_biases else None,
+            "biases": None if x.module.bias is None else array_of(x.module.bias),
             "activation": x.activation,
         }
         for x in stack
     ]
-    network = (Layers if has_biases else BiasFreeLayers).read({"layers": layers})
+    network = (LayersWithFixedBiases if keeps_biases else Layers).read({"layers": layers})
     X = traced.inputs.reshape(-1, network.sizes[0]).T
     run = Pass(network.built, X.shape[1], HalfSquaredError, reduction="sum", to_inputs=True)
     run.forward(X)
@@ -77,17 +81,14 @@ def _network(traced: "TracedModel", stack: "list[StackLayer]") -> Layers:
     dA = upstream.reshape(A.T.shape).T / (A if traced.ends_in_logs else 1)
     run.backward(A - dA)  # these targets make dA the upstream gradient
     theirs = np.exp(outputs) if traced.ends_in_logs else outputs
-    _require_same(traced, "outputs", [(A.T, theirs)])
+    _require_same("outputs", [(A.T, theirs)])
     if A.min() > 1e-6 or not traced.ends_in_logs:
         _require_same(
-            traced,
             "gradients",
             [(run.dA[0].T, dx), *zip(run.gradient.W.values(), dWs, strict=True)],
         )
     _warn("python.log_softmax", traced.ends_in_logs)
-    _warn(
-        "python.frozen_weight", any(dW is None for dW in dWs) and any(dW is not None for dW in dWs)
-    )
+    _warn("python.frozen_weight", any(trained) and not all(trained))
     return network
 
 
@@ -109,20 +110,18 @@ def _graph(traced: "TracedModel") -> Computation:
             raise
         raise InputError("unsupported_layer", name=error.values["found"]) from None
     trace = GraphTrace(graph.changed(upstream=upstream.tolist())).require_finite()
-    _require_same(traced, "outputs", [(trace.value(trace.program.output), outputs)])
+    _require_same("outputs", [(trace.value(trace.program.output), outputs)])
     ours = (trace.gradient(trace.program.names[name]) for name in ("X", *leaves))
-    _require_same(traced, "gradients", list(zip(ours, [dx, *gradients], strict=True)))
+    _require_same("gradients", list(zip(ours, [dx, *gradients], strict=True)))
     return graph
 
 
-def _require_same(
-    traced: "TracedModel", what: str, pairs: Sequence[tuple[Array, Array | None]]
-) -> None:
+def _require_same(what: str, pairs: Sequence[tuple[Array, Array | None]]) -> None:
     known = [(ours.ravel(), theirs.ravel()) for ours, theirs in pairs if theirs is not None]
     largest = max(np.abs(theirs).max() for _, theirs in known)
     for ours, theirs in known:
         size = max(np.abs(theirs).max(), 1e-2 * largest, 1e-3)
-        if not np.abs(ours - theirs).max() <= TOLERANCES[traced.dtype.itemsize] * size:
+        if not np.abs(ours - theirs).max() <= TOLERANCE * size:
             raise InputError("model_differs", what=what)
 
 
@@ -140,7 +139,7 @@ def of_state_dict(arrays: Mapping[str, Array], activations: Sequence[str]) -> La
     ]
     has_bias = [f"{name}bias" in arrays for name in names]
     _warn("python.some_biases", any(has_bias) and not all(has_bias))
-    return (Layers if any(has_bias) else BiasFreeLayers).read({"layers": layers})
+    return (Layers if any(has_bias) else LayersWithFixedBiases).read({"layers": layers})
 
 
 def from_sklearn(model: Any) -> Layers:
@@ -168,18 +167,25 @@ def from_sklearn(model: Any) -> Layers:
 
 
 def _as_affine(step: Any) -> tuple[Array, Array]:
-    """x · matrix + offset, as the step's own answers show."""
-    refusal = InputError("unsupported_step", name=type(step).__name__)
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about the columns' names
-            count = step.n_features_in_
-            trials = seeded(0).standard_normal((8, count)) * np.logspace(-1, 9, 8)[:, None]
-            probes = np.vstack([np.zeros(count), np.eye(count) * 2**20, trials])
-            answers = np.asarray(step.transform(probes.copy()), float)
-    except (AttributeError, TypeError, ValueError):
-        raise refusal from None
-    offset, matrix = answers[0], (answers[1 : count + 1] - answers[0]) / 2**20
-    gaps = np.abs(trials @ matrix + offset - answers[count + 1 :])
-    if not (gaps <= 1e-7 * (np.abs(trials) @ np.abs(matrix) + np.abs(offset))).all():
-        raise refusal
-    return matrix, offset
+    """x · matrix + offset."""
+    name = type(step).__name__
+    if not type(step).__module__.startswith("sklearn.") or not hasattr(step, "n_features_in_"):
+        raise InputError("unsupported_step", name=name)
+    eye, origin = np.eye(step.n_features_in_), np.zeros(step.n_features_in_)
+    match name:
+        case "MinMaxScaler" if not step.clip:
+            return eye * step.scale_, step.min_
+        case "StandardScaler":
+            matrix = eye / (step.scale_ if step.with_std else 1)
+            centre = step.mean_ if step.with_mean else origin
+        case "RobustScaler":
+            matrix = eye / (step.scale_ if step.with_scaling else 1)
+            centre = step.center_ if step.with_centering else origin
+        case "MaxAbsScaler" if not getattr(step, "clip", False):
+            matrix, centre = eye / step.scale_, origin
+        case "PCA":
+            matrix = step.components_.T / (np.sqrt(step.explained_variance_) if step.whiten else 1)
+            centre = step.mean_
+        case _:
+            raise InputError("unsupported_step", name=name)
+    return matrix, -centre @ matrix

@@ -1,8 +1,7 @@
 """A live PyTorch model, traced into its operations. Only importing one loads this, and PyTorch."""
 
 import operator
-from collections.abc import Iterator
-from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +15,7 @@ from backprop_explorer.graphs.editing import literal
 from backprop_explorer.graphs.limits import MAX_LETTERS
 from backprop_explorer.messages.errors import InputError, excerpt
 
-SAMPLES = 3
+SAMPLES, LETTERS_A_NUMBER = 3, 24
 ACTIVATIONS = (
     "sigmoid",
     "tanh",
@@ -56,7 +55,7 @@ MODULES: dict[type, tuple[str, tuple[str, ...], dict[str, Any]]] = {
     nn.Tanh: ("tanh", (), {}),
     nn.ReLU: ("relu", (), {}),
     nn.LeakyReLU: ("leaky_relu", ("negative_slope",), {}),
-    nn.Softplus: ("softplus", (), {"beta": 1}),
+    nn.Softplus: ("softplus", (), {"beta": 1, "threshold": 20}),
     nn.GELU: ("gelu", (), {"approximate": "none"}),
     nn.Softmax: ("softmax", ("dim",), {}),
     nn.LogSoftmax: ("log_softmax", ("dim",), {}),
@@ -84,33 +83,52 @@ class StackLayer:
     activation: str = "identity"
 
 
-class TracedModel:
-    def __init__(self, model: Any, inputs: Any) -> None:
-        self.model = model
-        is_one_layer = type(model).__module__.startswith("torch.nn") and not isinstance(
-            model, nn.Sequential
-        )
-        self.root, self.prefix = (nn.Sequential(model), "0") if is_one_layer else (model, "")
-        try:
-            with self.evaluating():
-                self.nodes = list(fx.Tracer().trace(self.root).nodes)
-        except Exception as error:
-            raise InputError(
-                "model_untraceable", name=type(model).__name__, reason=str(error)[:150]
-            ) from None
-        self.calls = [self._call_of(node) for node in self.nodes]
-        self.dtype = next((p.dtype for p in model.parameters()), torch.float32)
-        self.inputs = self._example(inputs)
+class _InFloat64(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
+    """For a `forward` that calls `.float()`."""
 
-    @contextmanager
-    def evaluating(self) -> Iterator[None]:
-        modes = [(module, module.training) for module in self.model.modules()]
-        self.model.eval()
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        return (torch.Tensor.double if func is torch.Tensor.float else func)(*args, **kwargs or {})
+
+
+def _copy_of(model: Any) -> Any:
+    """In float64, so that rounding is not taken for a difference."""
+    for module in model.modules():
+        for hook in (*module._forward_pre_hooks.values(), *module._forward_hooks.values()):
+            if not type(hook).__module__.startswith("torch.nn.utils"):  # pruning and norms
+                raise InputError("model_hook", name=type(module).__name__)
+    # Pruned weights cannot be copied, and are worked out again by the next pass.
+    derived = (x for module in model.modules() for x in vars(module).values() if torch.is_tensor(x))
+    return (
+        deepcopy(model, {id(x): x.detach().cpu().double() for x in derived}).cpu().double().eval()
+    )
+
+
+class TracedModel:
+    def __init__(self, original: Any, inputs: Any) -> None:
+        is_one_layer = type(original).__module__.startswith("torch.nn") and not isinstance(
+            original, nn.Sequential
+        )
+        self.prefix = "0" if is_one_layer else ""
         try:
-            yield
-        finally:
-            for module, was_training in modes:
-                module.training = was_training
+            with torch.inference_mode(False):
+                self.model = _copy_of(original)
+                self.root = nn.Sequential(self.model) if is_one_layer else self.model
+                self.nodes = list(fx.Tracer().trace(self.root).nodes)
+        except InputError:
+            raise
+        except Exception as error:
+            name = type(original).__name__
+            raise InputError("model_untraceable", name=name, reason=str(error)[:150]) from None
+        self.calls = [self._call_of(node) for node in self.nodes]
+        for node, (name, options) in zip(self.nodes[:-1], self.calls, strict=False):
+            is_in_place = (
+                name.endswith("_")
+                or options.get("inplace")
+                or getattr(self._module_of(node), "inplace", False)
+            )
+            if is_in_place and not node.users:
+                raise InputError("unsupported_layer", name=f"{name} (in place)")
+        self.inputs = self._example(inputs)
 
     def _module_of(self, node: fx.Node) -> Any:
         return self.root.get_submodule(str(node.target)) if node.op == "call_module" else None
@@ -135,7 +153,9 @@ class TracedModel:
             if first is None or isinstance(first, nn.Conv2d):
                 raise InputError("model_needs_inputs", ("inputs",))
             inputs = seeded(0).standard_normal((SAMPLES, first.weight.shape[-1])).round(2)
-        return array_of(torch.as_tensor(np.asarray(inputs, float)).to(self.dtype))
+        if not isinstance(inputs, np.ndarray) or inputs.dtype == object:
+            raise InputError("list_type", ("inputs",))
+        return inputs.astype(float)
 
     def stack(self) -> list[StackLayer] | None:
         """Its layers, if it is nothing but different Linear layers with an activation each."""
@@ -170,17 +190,22 @@ class TracedModel:
         return layers if layers and node is not None and is_plain else None
 
     @property
+    def fits_a_graph(self) -> bool:
+        numbers = self.inputs.size + sum(p.numel() for p in self.model.parameters())
+        return bool(LETTERS_A_NUMBER * numbers <= MAX_LETTERS)
+
+    @property
     def ends_in_logs(self) -> bool:
         return any(name == "log_softmax" for name, _ in self.calls)
 
     def run(self, tensors_of: Any) -> tuple[Array, Array, Array, list[Array | None]]:
         """On the example: outputs, an upstream gradient, and the gradients that it gives the inputs
         and `tensors_of()`. The pass also brings pruned and weight-normed weights up to date."""
-        device = next((p.device for p in self.model.parameters()), None)
-        x = torch.tensor(self.inputs, dtype=self.dtype, device=device, requires_grad=True)
-        with self.evaluating(), torch.enable_grad(), nn.utils.parametrize.cached():
+        with torch.inference_mode(False), torch.enable_grad(), nn.utils.parametrize.cached():
+            x = torch.tensor(self.inputs, requires_grad=True)
             try:
-                y = self.model(x * 1)
+                with _InFloat64():
+                    y = self.model(x * 1)
                 upstream = torch.tensor(seeded(1).standard_normal(tuple(y.shape))).to(y)
             except Exception as error:
                 raise InputError(
@@ -212,7 +237,7 @@ class TracedModel:
             if node.op != "placeholder"
         ]
         tensors = {name: getattr(owner, field) for name, owner, field in leaves.values()}
-        if 4 * (self.inputs.size + sum(t.numel() for t in tensors.values())) > MAX_LETTERS / 5:
+        if not self.fits_a_graph:
             raise InputError("model_too_large_for_graph", name=type(self.model).__name__)
         given = [f"X = const({literal(self.inputs)})"]
         for name, tensor in tensors.items():

@@ -13,7 +13,7 @@ from backprop_explorer.data.dataset import one_hot
 from backprop_explorer.data.limits import MAX_UNITS
 from backprop_explorer.data.tables import cache
 from backprop_explorer.engine.operations.losses import Reduction
-from backprop_explorer.exchange.models import BiasFreeLayers
+from backprop_explorer.exchange.models import LayersWithFixedBiases
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.experiments.networks import Layer, Layers, Recipe
 from backprop_explorer.experiments.presets import preset_experiment
@@ -73,10 +73,9 @@ def network(
     seed: int = 0,
 ) -> Recipe:
     """With drawn weights. `sizes` starts with the number of inputs."""
+    named = [activations] if isinstance(activations, str) else activations
     return Recipe.read(
-        plain(
-            {"sizes": sizes, "activations": activations, "initialiser": initialiser, "seed": seed}
-        )
+        plain({"sizes": sizes, "activations": named, "initialiser": initialiser, "seed": seed})
     )
 
 
@@ -153,20 +152,22 @@ def _fitted_to(network: Any, data: AnyData) -> AnyData:
         names, outputs = np.unique(labels), sizes[-1] if sizes else 0
         if outputs > 1 and 0 <= names[0] <= names[-1] < outputs:
             given["targets"] = one_hot(labels.astype(np.intp), outputs)
-        elif outputs == len(names) > 1 or (network is None and _are_classes(names, len(labels))):
+        elif 1 < outputs == len(names) <= len(labels) / 2 or (
+            network is None and _are_classes(names, len(labels))
+        ):
             given["targets"] = _one_hot(labels)
     return InlineData.read(given)
 
 
 def _are_classes(names: Any, count: int) -> bool:
-    """Whole numbers that repeat, and count from 0 or 1. Others that repeat could be either."""
-    if set(names) <= {0, 1} or len(names) < 2 or len(names) > min(MOST_CLASSES, count - 1):
+    """Whole numbers that repeat, and count from 0 or 1. With only one of those, it says so."""
+    if set(names) <= {0, 1} or not 2 <= len(names) <= min(MOST_CLASSES, count - 1):
         return False
-    if names[0] in (0, 1) and names[-1] - names[0] == len(names) - 1:
-        return True
-    if 2 * len(names) <= count:
+    count_up = names[0] in (0, 1) and names[-1] - names[0] == len(names) - 1
+    repeat = 2 * len(names) <= count
+    if count_up != repeat:
         warnings.warn(Translator()("python.labels_unclear", count=len(names)), stacklevel=4)
-    return False
+    return bool(count_up and repeat)
 
 
 def dataset(name: SetName, **options: object) -> NamedData:
@@ -199,7 +200,7 @@ def experiment(
     data, given = _fitted_to(network, data), dict[str, object](settings)
     if network is None:
         return fit(_DataAlone.read({"data": plain(data)}).data).changed(**plain(given))
-    if isinstance(network, BiasFreeLayers):
+    if isinstance(network, LayersWithFixedBiases):
         network, given = Layers.read(network.as_dict()), {"train_biases": False} | given
     return Experiment.read(plain({"network": network, "data": data, **given}))
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from backprop_explorer.course.checking.functions import check_function
-from backprop_explorer.course.checking.networks import CheckSettings, check_network
+from backprop_explorer.course.checking.networks import check_network
 from backprop_explorer.course.checking.programs import check_program
+from backprop_explorer.course.checking.readings import CheckSettings
 from backprop_explorer.course.checking.report import GradientReport
 from backprop_explorer.course.checking.work import read_work
 from backprop_explorer.data.printouts import read_arrays
@@ -73,7 +74,11 @@ def check(
     )
     given = {"activations": named, "loss": loss, "reduction": reduction, "l2": l2, "layout": layout}
     settings = CheckSettings.read(plain(given | {"strict": strict}))
+    drops_out = False
     if hasattr(parameters, "named_parameters"):
+        drops_out = any(
+            x.training and "Dropout" in type(x).__name__ and x.p for x in parameters.modules()
+        )
         parameters, grads, settings = _of_a_module(parameters, grads, settings)
     if isinstance(parameters, str | Graph):
         program = (
@@ -84,6 +89,8 @@ def check(
         report = check_program(program, _read(X if grads is None else grads), say)
     elif callable(parameters):
         backward = parameters
+        if isinstance(activations, str) and not sizes:
+            settings = settings.changed(activations=[], hidden=activations)
         report = check_function(
             lambda *case: arrays_in(backward(*case)), plain(sizes), settings, say
         )
@@ -93,6 +100,8 @@ def check(
                 raise InputError("check_no_data", (name,), name=name)
         work = read_work(arrays_in(parameters), arrays_in(X), arrays_in(Y), _read(grads))
         report = check_network(work, settings, say)
+    if drops_out and not report.ok:
+        raise InputError("check_dropout", ("parameters",))
     return Check(**vars(report), lang=say.lang)
 
 

@@ -12,6 +12,7 @@ from backprop_explorer.experiments.networks import NetworkSpec
 from backprop_explorer.experiments.validation import BorrowedMatrix, Model
 from backprop_explorer.library.building import AnyNetwork
 from backprop_explorer.library.graphs import Graph
+from backprop_explorer.library.training import Training
 from backprop_explorer.library.values import numbers, plain
 from backprop_explorer.messages.errors import InputError
 from backprop_explorer.training.prediction import NewRows, encoding_of, outputs_of
@@ -27,13 +28,14 @@ class _Rows(Model):
 
 
 def predict(
-    source: Experiment | AnyNetwork | Graph, rows: Any, *, scaled: bool = False
+    source: Experiment | Training | AnyNetwork | Graph, rows: Any, *, scaled: bool = False
 ) -> NDArray[Any]:
     """For an experiment on a table: a number in the target's units, or a class's name, for each
     row. Rows are dictionaries, lists or a data frame, in the table's units.
 
     Otherwise, or with `scaled`: a row of outputs for each row of the network's own inputs.
     A model that opened as a graph takes them too."""
+    source = source.experiment if isinstance(source, Training) else source
     if isinstance(source, Graph):
         return np.asarray(source.with_leaf("X", numbers(rows)).output)
     if isinstance(source, Experiment) and source.data.loaded.encoding and not scaled:

@@ -7,8 +7,13 @@ from itertools import product
 
 import numpy as np
 
-from backprop_explorer.course.checking.precision import Precision, decimals_of, roundings_of
-from backprop_explorer.course.checking.work import Place
+from backprop_explorer.course.checking.names import Place
+from backprop_explorer.course.checking.precision import (
+    Precision,
+    decimals_of,
+    roundings_of,
+    usual_decimals,
+)
 from backprop_explorer.course.wrong_parts import with_backward
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.network import Network
@@ -16,8 +21,6 @@ from backprop_explorer.engine.operations.activations import Activation
 from backprop_explorer.engine.operations.losses import Loss
 from backprop_explorer.engine.propagation import Pass
 from backprop_explorer.engine.randomness import seeded
-
-PRINTED_DECIMALS = 4  # given numbers with fewer were typed, and are exact
 
 
 @dataclass(frozen=True)
@@ -124,24 +127,24 @@ class Case:
     def _input_rounding(self) -> dict[Place, float]:
         """How far each array moves with the digits that a printout of the given numbers dropped."""
         network, random = self.network, seeded(0)
+        # Given numbers with fewer decimals than the gradients were typed, and are exact.
+        printed = max(2, usual_decimals([*self.observed.values()]))
 
         def dropped(values: Array) -> Array:
             decimals = decimals_of(values) or 0
-            half = 0.5 * 10.0**-decimals * (decimals >= PRINTED_DECIMALS)
+            half = 0.5 * 10.0**-decimals * (decimals >= printed)
             return np.asarray(half * random.choice([-1.0, 1.0], values.shape))
 
         moves = dict.fromkeys(self.observed, 0.0)
-        is_printed = any(
-            (decimals_of(x) or 0) >= PRINTED_DECIMALS for x in (network.parameters, self.X)
-        )
-        for _ in range(6 * is_printed):
+        is_printed = any((decimals_of(x) or 0) >= printed for x in (network.parameters, self.X))
+        for _ in range(8 * is_printed):
             near = network.with_parameters(network.parameters + dropped(network.parameters))
             run = _pass(near, self.X + dropped(self.X), self.Y + dropped(self.Y), self.loss)
             for place in moves:
                 moves[place] = max(
                     moves[place], np.abs(self._of(run, place) - self._of(self.run, place)).max()
                 )
-        return {place: 1.5 * move for place, move in moves.items()}
+        return {place: 2 * move for place, move in moves.items()}
 
     @cached_property
     def _roundings(self) -> dict[Place, float]:

@@ -1,20 +1,24 @@
 """Calls a learner's own backward pass on cases that expose mistakes. Only the library does this."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
 
 from backprop_explorer.course.checking.case import agree
-from backprop_explorer.course.checking.networks import CheckSettings, check_network
+from backprop_explorer.course.checking.networks import check_network
+from backprop_explorer.course.checking.readings import CheckSettings
 from backprop_explorer.course.checking.report import Bug, GradientReport, name_of, report_of
 from backprop_explorer.course.checking.work import LAYOUTS, Work, read_work
 from backprop_explorer.data.dataset import one_hot
 from backprop_explorer.engine.randomness import seeded
+from backprop_explorer.experiments.networks import Recipe
 from backprop_explorer.messages.catalogues import Translator
+from backprop_explorer.messages.errors import InputError
 
 SAMPLES, SQUARE = 7, 4
 
@@ -24,33 +28,41 @@ def check_function(
 ) -> GradientReport:
     """No two of a case's sizes are equal, so a missing transpose raises an error. A square case
     then shows where it is."""
-    depth = len(settings.activations) or 2
-    hidden = [5, 6, *range(8, 80)][: depth - 1]
-    shapes = [list(sizes)] if sizes else [[4, *hidden, outputs] for outputs in (3, 1)]
+    hidden = [5, 6, *range(8, 80)][: (len(settings.activations) or 2) - 1]
+    shapes = [Recipe.read({"sizes": sizes}).sizes] if sizes else [[4, *hidden, n] for n in (3, 1)]
     layouts = [settings.layout] if settings.layout else ["ng", "saito"]
-    failures: list[Exception] = []
-    for layout, shape in ((layout, shape) for shape in shapes for layout in layouts):
+    forms = [(layout, as_labels) for as_labels in (False, True) for layout in layouts]
+    errors: dict[str, str] = {}
+    for shape, (layout, as_labels) in product(shapes, forms):
         try:
-            first, again = _worked(backward, shape, SAMPLES, layout)
+            first, again = _worked(backward, shape, SAMPLES, layout, as_labels=as_labels)
         except _LearnersError as failure:
-            failures.append(failure.args[0])
+            errors.setdefault(layout, f"{type(failure.args[0]).__name__}: {failure.args[0]}"[:300])
             continue
         report = check_network(first, settings.changed(layout=layout), say)
         return _with_leftovers(report, first, again, say)
 
-    reports = []
-    for layout in layouts:
-        try:
-            work, _ = _worked(backward, [SQUARE] * len(shapes[0]), SQUARE, layout)
-        except _LearnersError:
-            continue
-        reports.append(check_network(work, settings.changed(layout=layout), say))
-    raised = say(
-        "check.raised", error=f"{type(failures[0]).__name__}: {failures[0]}"[:300], sizes=shapes[0]
+    raised = {
+        layout: say(
+            "check.raised", error=error, sizes=shapes[0], layout=say(f"check.layout.{layout}")
+        )
+        for layout, error in errors.items()
+    }
+    for layout, as_labels in forms:
+        with suppress(_LearnersError, InputError):
+            work, _ = _worked(
+                backward, [SQUARE] * len(shapes[0]), SQUARE, layout, as_labels=as_labels
+            )
+            found = check_network(work, settings.changed(layout=layout), say)
+            if found.mistake:
+                return replace(
+                    found,
+                    lines=[*found.lines, raised[layout]],
+                    notes=[*found.notes, raised[layout]],
+                )
+    return report_of(
+        [], [], [Bug(None, None, " ".join(raised.values()), say("check.raised.hint"))], [], say
     )
-    if (found := next((r for r in reports if r.mistake), None)) is not None:
-        return replace(found, lines=[*found.lines, raised], notes=[*found.notes, raised])
-    return report_of([], [], [Bug(None, None, raised, say("check.raised.hint"))], [], say)
 
 
 class _LearnersError(Exception):
@@ -58,7 +70,7 @@ class _LearnersError(Exception):
 
 
 def _worked(
-    backward: Callable[..., Any], sizes: list[int], m: int, layout: str
+    backward: Callable[..., Any], sizes: list[int], m: int, layout: str, *, as_labels: bool
 ) -> tuple[Work, Work]:
     """Twice on the same numbers."""
     random, (is_turned, samples_as) = seeded(0), LAYOUTS[layout]
@@ -78,7 +90,7 @@ def _worked(
 
     def once() -> Work:
         try:
-            result = backward(deepcopy(parameters), X.copy(), Y.copy())
+            result = backward(deepcopy(parameters), X.copy(), (labels if as_labels else Y).copy())
         except Exception as error:
             raise _LearnersError(error) from error
         if isinstance(result, list | tuple):  # such as (loss, grads)

@@ -11,7 +11,14 @@ import numpy as np
 
 from backprop_explorer.course import wrong_parts
 from backprop_explorer.course.checking.case import agree
-from backprop_explorer.course.checking.precision import DOUBLE, SINGLE, distinct_sizes, roundings_of
+from backprop_explorer.course.checking.names import Key, one_key_each
+from backprop_explorer.course.checking.precision import (
+    DOUBLE,
+    distinct_sizes,
+    precisions_of,
+    roundings_of,
+    usual_decimals,
+)
 from backprop_explorer.course.checking.report import (
     LETTERS,
     Bug,
@@ -23,7 +30,7 @@ from backprop_explorer.course.checking.report import (
     times,
 )
 from backprop_explorer.course.checking.search import is_round
-from backprop_explorer.course.checking.work import Key, numbers_in
+from backprop_explorer.course.checking.work import numbers_in
 from backprop_explorer.effort import spend
 from backprop_explorer.engine.arrays import Array, ignore_overflow
 from backprop_explorer.engine.operations.elementwise import Activate, Add, Elementwise, Multiply
@@ -55,9 +62,11 @@ def check_program(computation: Computation, grads: Any, say: Translator) -> Grad
     if not isinstance(grads, Mapping):
         raise InputError("check_form", ("grads",))
     nodes = {key: _node_named(str(key), trace) for key in grads}
-    given = {
-        node: (key, numbers_in(grads[key], key, "grads")) for key, node in nodes.items() if node
-    }
+    found = {key: node for key, node in nodes.items() if node}
+    # Beside a dx, an x is the value itself.
+    marked = {key: node for key, node in found.items() if key not in trace.program.names}
+    keys = one_key_each(marked or found)
+    given = {node: (key, numbers_in(grads[key], key, "grads")) for node, key in keys.items()}
     if not given:
         raise InputError("check_no_names", ("grads",), known=listed([*trace.program.names]))
     checker = _Checker(trace, dict(sorted(given.items(), key=lambda item: -item[0].number)))
@@ -67,8 +76,9 @@ def check_program(computation: Computation, grads: Any, say: Translator) -> Grad
         checker.keys[x] for x in checker.theirs if not checker.gives(x, trace.gradient(x))
     ]
     right: list[Key] = [key for key in checker.keys.values() if key not in wrong]
-    unknown: list[Key] = [key for key, node in nodes.items() if not node]
+    unknown: list[Key] = [key for key in grads if key not in keys.values()]
     notes = [say("check.passed_over", names=listed(unknown))] * bool(unknown)
+    notes += [say("check.convention.rounded")] * checker.is_rounded
     return replace(report_of(right, wrong, bugs, notes, say), graph=computation)
 
 
@@ -91,8 +101,9 @@ class _Checker:
         self.theirs = {
             node: _shaped(values.astype(float), node) for node, (_, values) in given.items()
         }
-        is_single = any(x.dtype.kind == "f" and x.dtype.itemsize < 8 for _, x in given.values())
-        relative = (SINGLE if is_single else DOUBLE).relative
+        precisions = precisions_of([x for _, x in given.values()])
+        relative = (DOUBLE if DOUBLE in precisions else precisions[-1]).relative
+        self.is_rounded = bool(usual_decimals([*self.theirs.values()]))
         largest = max(
             float(np.nan_to_num(np.abs(trace.gradient(x)), posinf=0).max()) for x in given
         )

@@ -5,7 +5,7 @@ from math import isclose
 
 import numpy as np
 
-from backprop_explorer.course.checking.work import Key
+from backprop_explorer.course.checking.names import Key
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.experiments.serialising import finite_or_null

@@ -1,7 +1,7 @@
 """Finds the shortest story of how a learner came by their arrays. It goes backward as they did,
 tries each way of writing each line, and keeps the stories that give what they got."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from math import inf, isclose
@@ -10,9 +10,9 @@ import numpy as np
 
 from backprop_explorer.course.checking import ways
 from backprop_explorer.course.checking.case import Case, Convention, agree
+from backprop_explorer.course.checking.names import GOING_BACK, Place
 from backprop_explorer.course.checking.precision import Precision, distinct_sizes
 from backprop_explorer.course.checking.ways import Way
-from backprop_explorer.course.checking.work import GOING_BACK, Place
 from backprop_explorer.engine.arrays import Array
 
 # What each thing in a story costs. A line in a loop is wrong in every layer, so a repeat is cheap.
@@ -79,8 +79,16 @@ def is_round(factor: float, m: int = 1) -> bool:
 class Search:
     """For stories that cost no more than the `limit`, which makes it quick."""
 
-    def __init__(self, case: Case, precision: Precision, limit: float) -> None:
+    def __init__(
+        self,
+        case: Case,
+        precision: Precision,
+        limit: float,
+        conventions: list[Convention],
+        pay: Callable[[Place], None],
+    ) -> None:
         self.case, self.precision, self.limit = case, precision, limit
+        self.conventions, self._pay = conventions, pay
         self.right = cache(case.right)
         self.tolerance = cache(partial(case.tolerance, precision=precision))
         self._ways = cache(lambda place, convention: list(ways.to(case, place, convention)))
@@ -92,16 +100,16 @@ class Search:
         tolerance = self.tolerance(place, convention)
         return agree(self.case.observed[place], predicted, tolerance)
 
-    def faultless(self, conventions: Iterable[Convention]) -> Story | None:
-        for convention in sorted(conventions, key=lambda one: len(one.names)):
+    def faultless(self) -> Story | None:
+        for convention in sorted(self.conventions, key=lambda one: len(one.names)):
             if all(self.is_right(place, convention) for place in self.case.observed):
                 return Story(convention, CONVENTION * len(convention.names), None)
         return None
 
-    def best(self, conventions: Iterable[Convention]) -> Story | None:
+    def best(self) -> Story | None:
         case, L = self.case, self.case.network.depth
         dA = case.loss.da(case.run.Z[L], case.run.A[L], case.Y)
-        stories = [Story(one, CONVENTION * len(one.names), dA) for one in conventions]
+        stories = [Story(one, CONVENTION * len(one.names), dA) for one in self.conventions]
         for l in range(L, min(place.layer for place in case.observed) - 1, -1):
             if (at := Place("da", l)) in case.observed:
                 stories = self._fittest(self._on(stories, at), [at])
@@ -128,6 +136,7 @@ class Search:
                 yield story
                 continue
             for way in self._affordable(story, place):
+                self._pay(place)
                 carried, slip = way.of(story.carried), Slip(place, way.mistake, other=way.other)
                 if way.unknown and not story.open:
                     yield replace(
@@ -162,7 +171,8 @@ class Search:
         convention, theirs = story.convention, self.case.observed[place]
         is_passed_on = place.what in ("da", "dz")
         if story.carried is None:
-            if self.is_right(place, convention) and theirs.any():  # which it would hardly be
+            # What follows from a mistake is hardly right, under any convention.
+            if theirs.any() and any(self.is_right(place, one) for one in self.conventions):
                 story = replace(story, cost=story.cost + UNNAMED)
             return self._adopted(story, place) if is_passed_on else story
         if is_passed_on:
@@ -179,6 +189,7 @@ class Search:
             return replace(story, carried=carried, unknown=None, open=None).slipped(slip)
 
         for way in choices:
+            self._pay(place)
             base, slip = way.of(story.carried), Slip(place, way.mistake, other=way.other)
             if way.unknown:
                 if fitted := self._fitted(slip, place, story, base, way.unknown(story.carried)):

@@ -10,7 +10,7 @@ import numpy as np
 
 from backprop_explorer.course import wrong_parts
 from backprop_explorer.course.checking.case import Case, Convention
-from backprop_explorer.course.checking.work import Place
+from backprop_explorer.course.checking.names import Place
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.graph import Tensor
 from backprop_explorer.engine.operations.activations import ACTIVATIONS, Activation, Softmax
@@ -160,8 +160,8 @@ def _to_db(convention: Convention) -> Iterator[Way]:
         return lambda dZ: factor * (dZ if axis == () else dZ.sum(axis).reshape(-1, 1))
 
     yield Way(None, right := summed(convention.factor, (1,)))
+    yield _scaled(right)
     for factor, axis in product({convention.factor, 1.0}, [(0,), (0, 1), ()]):
         yield Way("db_axis", summed(factor, axis))
     yield Way("db_axis", lambda dZ: dZ.mean(0)[:, None])
     yield Way("db_axis", lambda dZ: dZ.mean(keepdims=True))
-    yield _scaled(right)

@@ -1,33 +1,29 @@
 """A learner's arrays, by whatever names and in whatever layout their course has them."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from backprop_explorer.course.checking.names import (
+    Key,
+    Place,
+    by_name,
+    by_position,
+    gradients_by_name,
+    gradients_by_position,
+)
+from backprop_explorer.course.checking.precision import Precision, precisions_of
 from backprop_explorer.data.dataset import one_hot
 from backprop_explorer.engine.arrays import Array
+from backprop_explorer.experiments.limits import MAX_LAYERS
 from backprop_explorer.messages.errors import InputError, excerpt
 from backprop_explorer.notation.symbols import SampleLayout
 
-Key = str | int | tuple[int, ...]
-What = Literal["da", "dz", "dw", "db"]
-GOING_BACK: tuple[What, ...] = ("da", "dz", "dw", "db")
-
-_SHORT = re.compile(r"(d|grad_?)?([WwbAaZzXx])_?\[?(\d{0,4})\]?(_grad)?")
-_DOTTED = re.compile(r"(?:(.*)\.)?(weight|bias)(?:\.grad)?")
-
-
-class Place(NamedTuple):
-    what: What
-    layer: int
-
-    @property
-    def order(self) -> tuple[int, int]:
-        return -self.layer, GOING_BACK.index(self.what)
+MOST_UNIT_VALUES = 50_000  # units × samples
 
 
 class Layout(NamedTuple):
@@ -53,8 +49,9 @@ class Work:
     Y: Array
     gradients: dict[Place, tuple[Key, Array]]
     unknown: list[Key]
+    missing: list[Key]  # parameters with no gradient
     usual: str | None
-    is_single: bool  # some of it is in float32
+    precisions: tuple[Precision, ...]
 
     def matrices(self, layout: Layout) -> list[Array]:
         return [np.atleast_2d(W.T if layout.is_turned else W) for W in self.weights]
@@ -64,18 +61,24 @@ class Work:
         Ws = self.matrices(layout)
         if any(before.shape[0] != W.shape[1] for before, W in pairwise(Ws)):
             return None
-        if any(b is not None and b.size != len(W) for W, b in zip(Ws, self.biases, strict=True)):
-            return None
+        for l, (W, b) in enumerate(zip(Ws, self.biases, strict=True), 1):
+            may_be_shared = Place("db", l) not in self.gradients  # as in Mazur's example
+            if b is not None and b.size != len(W) and not (b.size == 1 and may_be_shared):
+                return None
         inputs, outputs = Ws[0].shape[1], len(Ws[-1])
         X = as_columns(self.X, layout, inputs)
         labels, m = self.Y.ravel(), X.shape[1]
+        if len(X) != inputs:
+            return None
+        if (count := m * sum(map(len, Ws))) > MOST_UNIT_VALUES:
+            raise InputError("check_too_large", ("X",), count=count, limit=MOST_UNIT_VALUES)
         are_labels = outputs > 1 and labels.size == m and np.isin(labels, range(outputs)).all()
         Y = (
             one_hot(labels.astype(np.intp), outputs).T
             if are_labels
             else as_columns(self.Y, layout, outputs)
         )
-        return (Ws, X, Y) if len(X) == inputs and Y.shape == (outputs, m) else None
+        return (Ws, X, Y) if Y.shape == (outputs, m) else None
 
     def observed(self, place: Place, layout: Layout, units: int) -> Array:
         """One gradient as the engine has it. A wrong shape stays wrong."""
@@ -95,9 +98,14 @@ def as_columns(values: Array, layout: Layout, units: int) -> Array:
 
 
 def read_work(parameters: Any, X: Any, Y: Any, grads: Any) -> Work:
+    parameters, grads = _ungrouped(parameters), _ungrouped(grads)
     given, theirs = dict(_entries(parameters, "parameters")), dict(_entries(grads, "grads"))
+    if len(given) > 2 * MAX_LAYERS:
+        raise InputError(
+            "too_many_layers", ("parameters",), count=len(given) // 2, limit=MAX_LAYERS
+        )
     is_named = isinstance(parameters, Mapping)
-    places, numbers = _by_name(given) if is_named else (_by_position(given), [])
+    places, layers = by_name(given) if is_named else (by_position(given), [])
     weights = [given[key] for key, place in places.items() if place.what == "dw"]
     if not weights:
         raise InputError("check_no_weights", ("parameters",))
@@ -105,33 +113,36 @@ def read_work(parameters: Any, X: Any, Y: Any, grads: Any) -> Work:
     for key, (what, layer) in places.items():
         if what == "db":
             biases[layer - 1] = given[key]
-    if not isinstance(grads, Mapping):
-        if len(theirs) != len(given):
-            raise InputError("check_counts", ("grads",), found=len(theirs), wanted=len(given))
-        found = dict(zip(theirs, (places.get(key) for key in given), strict=True))
+    if isinstance(grads, Mapping):
+        layers = layers or [str(l) for l in range(1, len(weights) + 1)]
+        keys = gradients_by_name(list(theirs), places, layers)
     else:
-        numbers = numbers or [str(l) for l in range(1, len(weights) + 1)]
-        found = {
-            key: places.get(key) or _gradient_named(str(key), places, numbers) for key in theirs
-        }
-    gradients = {place: (key, theirs[key]) for key, place in found.items() if place}
+        keys = gradients_by_position(theirs, given, places)
+    gradients = {place: (key, theirs[key]) for place, key in keys.items()}
     if not gradients:
         raise InputError("check_no_gradients", ("grads",))
     (_, X), (_, Y) = *_entries({"X": X}, "X"), *_entries({"Y": Y}, "Y")
     for name, numbers_given in (*given.items(), ("X", X), ("Y", Y)):
         if not np.isfinite(numbers_given).all() or numbers_given.ndim > 2 or not numbers_given.size:
             raise InputError("check_array", ("parameters",), name=excerpt(name))
-    arrays = [*given.values(), *theirs.values(), X]
     return Work(
         weights=[W.astype(float) for W in weights],
         biases=[None if b is None else b.astype(float) for b in biases],
         X=X.astype(float),
         Y=Y.astype(float),
         gradients={place: (key, g.astype(float)) for place, (key, g) in gradients.items()},
-        unknown=[key for key, place in found.items() if not place],
+        unknown=[key for key in theirs if key not in keys.values()],
+        missing=[key for key, place in places.items() if place not in keys],
         usual=_usual_layout(given, biases) if is_named else None,
-        is_single=any(x.dtype.kind == "f" and x.dtype.itemsize < 8 for x in arrays),
+        precisions=precisions_of([g for _, g in gradients.values()], [*given.values(), X]),
     )
+
+
+def _ungrouped(given: Any) -> Any:
+    """{"weights": […], "biases": […]} as its lists."""
+    if isinstance(given, Mapping) and given and all(map(_is_a_group, given.values())):
+        return [*given.values()] if not any(re.search(r"\d", str(key)) for key in given) else given
+    return given
 
 
 def _entries(given: Any, field: str, path: tuple[int, ...] = ()) -> Iterator[tuple[Key, Any]]:
@@ -166,76 +177,6 @@ def numbers_in(value: Any, key: object, field: str) -> Any:
     except ValueError:
         pass
     raise InputError("check_array", (field,), name=excerpt(key))
-
-
-def _by_name(given: Mapping[Key, Array]) -> tuple[dict[Key, Place], list[str]]:
-    """With what each layer is called, from the first."""
-    found: dict[Key, tuple[str, bool]] = {}
-    for key in given:
-        if (short := _SHORT.fullmatch(str(key))) and short[2] in "Wwb" and not short[1]:
-            found[key] = short[3], short[2] == "b"
-        elif dotted := _DOTTED.fullmatch(str(key)):
-            found[key] = dotted[1] or "", dotted[2] == "bias"
-        else:
-            raise InputError("check_parameter_name", ("parameters",), name=excerpt(key))
-    layers = [layer for layer, is_bias in found.values() if not is_bias]
-    if all(layer.isdecimal() for layer in layers):
-        layers.sort(key=int)
-    if stray := next((key for key, (layer, _) in found.items() if layer not in layers), None):
-        raise InputError("check_parameter_name", ("parameters",), name=excerpt(stray))
-    places = {
-        key: Place("db" if is_bias else "dw", layers.index(layer) + 1)
-        for key, (layer, is_bias) in found.items()
-    }
-    return dict(sorted(places.items(), key=lambda item: item[1].layer)), layers
-
-
-def _by_position(given: Mapping[Key, Array]) -> dict[Key, Place]:
-    """[W1, b1, W2, b2], [W1, W2], [(W1, b1), (W2, b2)] or (weights, biases)."""
-    keys, arrays = list(given), list(given.values())
-    half = len(keys) // 2
-
-    def fit(pairs: Sequence[tuple[int, int]]) -> bool:
-        return len(keys) == 2 * half and all(
-            arrays[b].size == max(arrays[b].shape, default=1)
-            and arrays[b].size in np.atleast_2d(arrays[w]).shape
-            for w, b in pairs
-        )
-
-    orders = [
-        [(2 * i, 2 * i + 1) for i in range(half)],
-        [(i, half + i) for i in range(half)],
-        [(half + i, i) for i in range(half)],  # Nielsen's (biases, weights)
-    ]
-    # In [W1, W2], the weights of a single output look like a bias that lies the other way.
-    first, second, *_ = [
-        *(np.atleast_2d(x).shape if x.ndim > 1 else (0, 0) for x in arrays),
-        (0, 0),
-        (0, 0),
-    ]
-    as_bias, as_weights = [(first[0], 1), (1, first[1])], [(1, first[0]), (first[1], 1)]
-    is_two_matrices = len(keys) == 2 and second in as_weights and second not in as_bias
-    if half and not is_two_matrices and (pairs := next(filter(fit, orders), None)):
-        return {
-            keys[at]: Place(what, l)
-            for l, pair in enumerate(pairs, 1)
-            for at, what in zip(pair, GOING_BACK[2:], strict=True)
-        }
-    return {key: Place("dw", l) for l, key in enumerate(keys, 1)}
-
-
-def _gradient_named(key: str, places: Mapping[Key, Place], layers: list[str]) -> Place | None:
-    if place := places.get(key.removesuffix(".grad")):
-        return place
-    if not (short := _SHORT.fullmatch(key)):
-        return None
-    letter, layer = short[2].lower(), short[3]
-    if not (short[1] or short[4]) and letter not in "wb":
-        return None
-    if letter == "x" or (letter == "a" and layer == "0" and "0" not in layers):
-        return Place("da", 0)
-    what = next(what for what in GOING_BACK if what[1] == letter)
-    return Place(what, layers.index(layer) + 1) if layer in layers else None
 
 
 def _usual_layout(given: Mapping[Key, Array], biases: list[Array | None]) -> str:
