@@ -172,3 +172,80 @@ def test_a_sheet_is_marked_in_the_notation_that_it_was_printed_in(client):
     table = "\n".join([",".join(headings), *rows])
     marks = client.post("/api/homework/mark?seed=5&kinds=shapes&kinds=output", content=table).json()
     assert [(student["score"], student["total"]) for student in marks["students"]] == [(11, 11)] * 2
+
+
+def filled_in(client, homework, names):
+    """The empty table, with a perfect row for each name."""
+    table = client.post("/api/homework/table", json=homework | {"sheets": len(names)}).text
+    headings, *rows = csv.reader(io.StringIO(table.removeprefix("\ufeff")))
+    for sheet, (row, name) in enumerate(zip(rows, names, strict=True), 1):
+        drawn = Homework(**homework).problems(sheet)
+        row[:-1] = (
+            name,
+            row[1],
+            *(a for one in drawn for a in by_hand.answers(posed(*one)).values()),
+        )
+    return [headings, *rows]
+
+
+def upload(client, rows, query="seed=5", encoding="utf-8"):
+    csv.writer(text := io.StringIO()).writerows(rows)
+    return client.post(f"/api/homework/mark?{query}", content=text.getvalue().encode(encoding))
+
+
+def scores(reply):
+    return {s["name"]: s["score"] / s["total"] for s in reply.json()["students"]}
+
+
+def test_a_table_is_marked_by_its_own_settings_and_an_older_one_is_not_mismarked(client):
+    rows = filled_in(client, {"seed": 5, "kinds": ["forward", "ratio"]}, ["Ada", "Bo"])
+    reply = upload(client, rows, "seed=9&kinds=forward&kinds=transpose")
+    assert scores(reply) == {"Ada": 1, "Bo": 1}
+    assert "as the table says" in reply.json()["warnings"][0]
+    older = [row[:-1] for row in rows]
+    assert scores(upload(client, older, "seed=5&kinds=forward&kinds=ratio")) == {"Ada": 1, "Bo": 1}
+    refusal = upload(client, older, "seed=5&kinds=forward&kinds=transpose")
+    assert "problem 2 are those of “Sharing by weight ratio”" in refusal.text
+
+
+def test_a_real_class_list_is_marked_whole(client):
+    headings, *rows = filled_in(client, {"seed": 5}, ["Sum", "Mean", "Ada", "Ada"])
+    rows[0].append("handed in late")
+    reply = upload(client, [headings, *rows, ["Bo", "absent"], ["Cy"], ["Mean", "2.5", "0.4"]])
+    assert scores(reply) == {"Sum": 1, "Mean": 1, "Ada": 1}
+    warnings = reply.json()["warnings"]
+    assert [warning.split()[0] for warning in warnings] == ["Bo,", "Cy,", "Ada"]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("김민수", "cp949"), ("홍창호", "cp949"), ("Zoë Ağaoğlu", "utf-8"), ("üç", "utf-8")],
+)
+def test_a_single_name_is_read_as_it_was_saved(client, name, encoding):
+    assert scores(upload(client, filled_in(client, {"seed": 5}, [name]), encoding=encoding)) == {
+        name: 1
+    }
+
+
+@pytest.mark.parametrize(
+    "date", ["04-Jan", "Jan-04", "1/4/2027", "2027-01-04 00:00:00", "01월 04일"]
+)
+def test_a_fraction_that_became_a_date_is_called_that(client, date):
+    rows = filled_in(client, {"seed": 5}, ["Ada"])
+    rows[1][2] = date
+    assert "made into a date" in upload(client, rows).json()["warnings"][0]
+
+
+def test_the_marks_keep_name_and_number_apart(client):
+    headings, row = filled_in(client, {"seed": 5}, ["Ada"])
+    text = upload(client, [["Number", *headings], ["0071", *row]], "seed=5&form=csv").text
+    assert [cells[:3] for cells in csv.reader(io.StringIO(text[1:]))] == [
+        ["Number", "Name", "Sheet"],
+        ["0071", "Ada", "1"],
+    ]
+
+
+def test_a_sheet_does_not_print_the_number_that_gives_the_key(client):
+    body = {"seed": 987654, "sheets": 1}
+    assert "987654" not in client.post("/api/homework/worksheets", json=body).text
+    assert "987654" in client.post("/api/homework/key", json=body).text

@@ -18,7 +18,8 @@ from backprop_explorer.course.lessons.lesson import (
     read_lesson,
     shown_lesson,
 )
-from backprop_explorer.course.practice.homework import ClassMarks, Homework, mark_class
+from backprop_explorer.course.practice.class_marks import ClassMarks, mark_class
+from backprop_explorer.course.practice.homework import Homework
 from backprop_explorer.course.practice.marking import Marked, MarkRequest, mark
 from backprop_explorer.course.practice.problems import NAMES, Problem, ProblemRequest, problem
 from backprop_explorer.effort import spend
@@ -101,13 +102,15 @@ async def mark_a_problem(body: Annotated[MarkRequest, example(ANSWERS)], say: Sa
 async def mark_homework(
     content: Bytes,
     say: Say,
-    kinds: Annotated[list[str], Query(default_factory=list, description="As they were printed.")],
+    kinds: Annotated[
+        list[str], Query(default_factory=list, description="Unless the table names them.")
+    ],
     seed: int = 0,
     form: Literal["json", "csv"] = "json",
 ) -> ClassMarks | Response:
     """The body is a table of answers: columns for the name and `sheet`, then 1a, 1b, 2a …"""
     homework = Homework.read({"seed": seed} | ({"kinds": kinds} if kinds else {}))
-    spend(costs.of_marking(content, len(homework.kinds)))
+    spend(costs.of_marking(content, len(NAMES)))  # the table may name more kinds
     marks = mark_class(homework, content, say)
     return download(marks_csv(marks, say), "marks.csv", "text/csv") if form == "csv" else marks
 

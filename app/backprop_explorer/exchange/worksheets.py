@@ -8,7 +8,8 @@ from typing import Annotated, Literal
 from markupsafe import Markup
 from pydantic import Field
 
-from backprop_explorer.course.practice.homework import ClassMarks, Homework, sheet_letters
+from backprop_explorer.course.practice.class_marks import ClassMarks
+from backprop_explorer.course.practice.homework import Homework, sheet_letters
 from backprop_explorer.course.practice.problems import PosingOptions, Solved, problem, solved
 from backprop_explorer.exchange.assets import TEMPLATES
 from backprop_explorer.experiments.limits import MAX_SHEETS
@@ -26,10 +27,10 @@ class PrintRequest(Homework, PosingOptions):
 def printed(request: PrintRequest, paper: Paper, say: Translator) -> str:
     names = {n: f"{n}{sheet_letters(request)}" for n in range(1, request.sheets + 1)}
     if paper == "table":
-        headings = [say("homework.name"), say("homework.sheet"), *request.headings()]
-        return _csv(
-            [headings, *(["", sheet] + [""] * (len(headings) - 2) for sheet in names.values())]
-        )
+        blanks = request.headings()
+        headings = [say("homework.name"), say("homework.sheet"), *blanks, say("homework.settings")]
+        rows = (["", sheet, *[""] * len(blanks), request.code] for sheet in names.values())
+        return _csv([headings, *rows])
     sheets = {
         name: [
             (problem(*drawn, request, say), solved(*drawn).posed(request))
@@ -50,10 +51,14 @@ def printed(request: PrintRequest, paper: Paper, say: Translator) -> str:
 
 
 def marks_csv(marks: ClassMarks, say: Translator) -> str:
-    headings = [say(f"homework.{name}") for name in ("name", "sheet", "score", "total", "mistakes")]
+    """Each column that says who a student is stays a column, for a gradebook."""
+    own = [heading for heading in marks.students[0].columns if heading] if marks.students else []
+    own = own if len(own) > 1 else []
+    headings = [*map(_inert, own)] or [say("homework.name")]
+    headings += [say(f"homework.{name}") for name in ("sheet", "score", "total", "mistakes")]
     rows = (
         [
-            _inert(s.name),
+            *map(_inert, [s.columns[heading] for heading in own] or [s.name]),
             s.sheet,
             s.score,
             s.total,

@@ -18,6 +18,10 @@ from backprop_explorer.messages.errors import InputError, excerpt
 
 Verdict = Literal["right", "wrong", "rough", "unreadable", "empty"]
 Answer = Number | Annotated[str, Field(max_length=100)]
+# 2027-01-04, 1/4/2027, 4-Jan, Jan-04 or 1월 4일
+_DATE = re.compile(
+    r"\d+([-/.]) ?\d+\1 ?\d+\.?(?:[ T][\d:]+)?|\d+[-. ]+[A-Za-z]{3}|[A-Za-z]{3}[- ]\d+|\d+월 ?\d+일"
+)
 
 
 class MarkRequest(ProblemRequest):
@@ -97,6 +101,8 @@ def marked(problem: Solved, answers: Mapping[str, float | str], say: Translator)
 
 
 def _read(answer: float | str, *, is_shape: bool) -> list[float]:
+    if _DATE.fullmatch(str(answer).strip()):
+        raise InputError("answer_is_a_date", text=excerpt(answer))
     if not is_shape:
         return [
             read_number(_as_typed(answer), comma_is_decimal=True)

@@ -18,6 +18,10 @@ MOST_LINES, LONGEST_LINE = 2**20, 500 * MAX_COLUMNS  # blank lines count here
 SAMPLED_LINES, SAMPLED_LETTERS = 100, 100_000
 
 # In CP949, everyday Hangul and the signs that go with it. Western text as good as never fits.
+# As UTF-8 these would be whole words of accented letters, such as ȫâȣ for 홍창호.
+_KOREAN_THAT_FITS_UTF8 = re.compile(
+    rb"(?:[\0-\x7f]++|(?<!\w)(?=[\xa1-\xc3]{0,8}[\xc4-\xc8])(?:[\xc3-\xc8][\xa1-\xbf]){2,}+(?!\w))*+"
+)
 _HANGUL = re.compile(rb"(?:[\0-\x7f]++|[\xa1-\xa7\xb0-\xc8][\xa1-\xfe])*+")
 
 
@@ -46,6 +50,8 @@ def _decoded(content: bytes, encoding: str) -> str | None:
 def _plausible_encoding(content: bytes) -> str:
     """A few names among numbers are too little to detect it from, so two readings mean asking."""
     is_wide = content.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    if _KOREAN_THAT_FITS_UTF8.fullmatch(content) and not content.isascii():
+        return "cp949"
     names = ["utf-16"] if is_wide else ["utf-8", "cp949", "cp1252"]
     fitting = (name for name in names if _decoded(content, name) is not None)
     if not (first := next(fitting, None)):

@@ -1,6 +1,6 @@
 /** A learner pastes their arrays, and is told where their gradients first go wrong. */
 
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api } from "../../api/client";
 import type { Activation, Schemas, Viewed } from "../../model/types";
 import { language, t } from "../../preferences";
@@ -13,7 +13,7 @@ import { Failure, useAnswer } from "../../ui/useAnswer";
 import { BugReport } from "./BugReport";
 import { ExplorerOf } from "./Explorer";
 import { EXAMPLES, type Pasted, pasted, requestOf } from "./pasted";
-import { solutionIsOpen } from "./progress";
+import { closeSolution, leaveSolution, openSolution, solutionIsOpen } from "./progress";
 
 const LAYOUTS = { ng: "W·X (Ng)", saito: "X·W (Saito)", pytorch: "X·Wᵀ (PyTorch)" } as const;
 const UNNAMED = { hidden: null, output: null, loss: null, layout: null };
@@ -32,10 +32,14 @@ export function FindBug() {
     language.value,
   ]);
   const report = asked.isStale ? null : asked.answer;
-  const closeStep = () => {
-    solutionIsOpen.value = false;
-  };
-  useLayoutEffect(() => closeStep, []);
+  const isShown = useRef(true);
+  useLayoutEffect(
+    () => () => {
+      isShown.current = false;
+      leaveSolution();
+    },
+    [],
+  );
   useLayoutEffect(() => {
     if (report || asked.failure)
       document.querySelector(".bug-report")?.scrollIntoView({ block: "nearest" });
@@ -45,7 +49,7 @@ export function FindBug() {
     return (
       <div class="solution">
         <div class="toolbar">
-          <button type="button" class="primary" onClick={closeStep}>
+          <button type="button" class="primary" onClick={closeSolution}>
             <Icon name="back" />
             {t("ui.bug.back")}
           </button>
@@ -57,10 +61,7 @@ export function FindBug() {
   const showStep = ({ viewpoint }: Schemas["Bug"]) =>
     session
       .open({ experiment: report?.experiment, graph: report?.graph, viewpoint } as Viewed)
-      .then(() => {
-        solutionIsOpen.value = true;
-        scrollTo(0, 0);
-      }, complain);
+      .then(() => isShown.current && openSolution(), complain);
   return (
     <main class="contents-page find-bug">
       <Form onCheck={() => send(pasted.value)} />

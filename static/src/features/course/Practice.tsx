@@ -16,7 +16,16 @@ import { FindBug } from "./FindBug";
 import { Homework } from "./Homework";
 import { ProblemDiagram } from "./ProblemDiagram";
 import type { Marks } from "./progress";
-import { answersTo, check, progressIn, solutionAt, solutionIsOpen } from "./progress";
+import {
+  answersTo,
+  check,
+  closeSolution,
+  leaveSolution,
+  openSolution,
+  progressIn,
+  solutionAt,
+  solutionIsOpen,
+} from "./progress";
 
 export function Practice() {
   const [kind = "forward", number] = place.value;
@@ -73,10 +82,7 @@ function ProblemPage({ kind, seed }: { kind: string; seed: number }) {
     if (!session.stepper.work.peek()) await session.open(solutionAt(problem));
     return problem;
   }, [language.value]);
-  const closeSolution = () => {
-    solutionIsOpen.value = false;
-  };
-  useLayoutEffect(() => closeSolution, []);
+  useLayoutEffect(() => leaveSolution, []);
   const problem = asked.answer;
   if (!problem) return <Pending on={asked} />;
 
@@ -96,7 +102,7 @@ function ProblemPage({ kind, seed }: { kind: string; seed: number }) {
   }
   const showSolution = (blank?: Schemas["Blank"]) =>
     session.open(solutionAt(problem, blank)).then(() => {
-      solutionIsOpen.value = inView.peek() === session;
+      if (inView.peek() === session) openSolution();
     }, complain);
   // A mark does not outlive the answer that it was about.
   const marks = Object.fromEntries(

@@ -47,7 +47,7 @@ function Slot({
   }
 
   return (
-    <label class={`slot entry is-${verdict}`} title={item.name}>
+    <label class={`slot entry is-${verdict}`} title={item.name} data-label={item.label}>
       {symbol}
       <input
         data-turn={turn}

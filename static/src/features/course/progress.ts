@@ -5,6 +5,7 @@ import { api } from "../../api/client";
 import { parse } from "../../model/quantity";
 import type { Experiment, Opened, ProblemName, Schemas } from "../../model/types";
 import { recalled, shared } from "../../preferences";
+import { isEmbedded } from "../../ui/route";
 
 type Answers = Record<string, string>;
 
@@ -76,6 +77,24 @@ export async function check(problem: Schemas["Problem"]): Promise<Marks> {
 }
 
 export const solutionIsOpen = signal(false);
+
+/** It gets an entry in the browser's history, so that Back returns to the problem. */
+export function openSolution() {
+  if (solutionIsOpen.peek()) return;
+  if (!isEmbedded) history.pushState("solution", "");
+  solutionIsOpen.value = true;
+  scrollTo(0, 0);
+}
+
+export function closeSolution() {
+  if (solutionIsOpen.peek() && history.state === "solution") history.back();
+  solutionIsOpen.value = false;
+}
+
+export function leaveSolution() {
+  solutionIsOpen.value = false;
+}
+addEventListener("popstate", leaveSolution);
 
 /** Where the worked solution finds a blank, or else its start. */
 export function solutionAt(
