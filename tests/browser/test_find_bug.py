@@ -13,6 +13,10 @@ def test_pasted_arrays_are_checked_and_lead_to_their_step(visit, server):
     explorer.press("Back to the report")
     expect(report).to_contain_text("g′(a) in place of g′(z)")
 
+    page.get_by_label("L2 penalty").fill("0,7/4")
+    explorer.press("Check my gradients")
+    expect(report).to_contain_text("without the penalty's part")
+
     page.get_by_label("Your gradients").fill("0.1 0.2")
     expect(report).not_to_contain_text("Right")
     explorer.press("Check my gradients")

@@ -210,8 +210,15 @@ def test_a_table_is_marked_by_its_own_settings_and_an_older_one_is_not_mismarked
 
 def test_a_real_class_list_is_marked_whole(client):
     headings, *rows = filled_in(client, {"seed": 5}, ["Sum", "Mean", "Ada", "Ada"])
+    total = [
+        "Total",
+        10,
+        *(sum(float(row[i]) for row in rows) for i in range(2, len(headings) - 1)),
+    ]
     rows[0].append("handed in late")
-    reply = upload(client, [headings, *rows, ["Bo", "absent"], ["Cy"], ["Mean", "2.5", "0.4"]])
+    reply = upload(
+        client, [headings, *rows, total, ["Bo", "absent"], ["Cy"], ["Mean", "2.5", "0.4"]]
+    )
     assert scores(reply) == {"Sum": 1, "Mean": 1, "Ada": 1}
     warnings = reply.json()["warnings"]
     assert [warning.split()[0] for warning in warnings] == ["Bo,", "Cy,", "Ada"]

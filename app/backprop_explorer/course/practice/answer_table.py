@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from backprop_explorer.course.practice.homework import Homework
 from backprop_explorer.course.practice.problems import NAMES
 from backprop_explorer.data.encoding import label_of
-from backprop_explorer.data.numbers import looks_numeric
+from backprop_explorer.data.numbers import bare, looks_numeric, plain_number
 from backprop_explorer.data.tables.cells import grid_of
 from backprop_explorer.data.tables.choices import Reading
 from backprop_explorer.experiments.limits import MAX_ANSWER_ROWS, MAX_SHEETS
@@ -63,7 +63,8 @@ def read_answers(table: bytes, chosen: Homework, say: Translator) -> AnswerTable
     blanks_at = {heading: i for i, heading in enumerate(headings) if BLANK.fullmatch(heading)}
     names_at = sorted(set(range(len(headings))) - {sheet_at, code_at, *blanks_at.values()})
 
-    hand_ins, warnings = [], _check_blanks(headings, homework, say)
+    hand_ins: list[HandIn] = []
+    warnings = _check_blanks(headings, homework, say)
     for line, cells in rows:
         columns: dict[str, str] = {}
         for i in names_at:
@@ -72,7 +73,10 @@ def read_answers(table: bytes, chosen: Homework, say: Translator) -> AnswerTable
         name, answers = _name(columns), {blank: cells[i][:100] for blank, i in blanks_at.items()}
         sheet = _sheet(cells[sheet_at])
         is_answered = any(re.search(r"\d", answer) for answer in answers.values())
-        if not (name or is_answered) or (SUMMARY.fullmatch(name) and not (sheet and is_answered)):
+        is_summary = SUMMARY.fullmatch(name) and (
+            not (sheet and is_answered) or _sums_up(answers, hand_ins)
+        )
+        if is_summary or not (name or is_answered):
             continue  # a spare sheet, or the teacher's own sums
         if sheet:
             hand_ins.append(HandIn(line, columns, *sheet, answers))
@@ -83,6 +87,21 @@ def read_answers(table: bytes, chosen: Homework, say: Translator) -> AnswerTable
                 "no_such_sheet", line=line, text=excerpt(cells[sheet_at]), limit=MAX_SHEETS
             )
     return AnswerTable(homework, hand_ins, warnings)
+
+
+def _sums_up(answers: dict[str, str], above: list[HandIn]) -> bool:
+    """Sum and Mean are names too. Most of the teacher's own row is the columns' sums or means."""
+
+    def number(cell: str) -> float | None:
+        return plain_number(bare(cell).replace(",", "."))
+
+    fits = []
+    for blank, cell in answers.items():
+        column = [x for one in above if (x := number(one.answers[blank])) is not None]
+        if column and (value := number(cell)) is not None:
+            total = sum(column)
+            fits.append(min(abs(value - total), abs(value - total / len(column))) <= 0.0051)
+    return 2 * sum(fits) > len(fits)
 
 
 def _name(columns: dict[str, str]) -> str:

@@ -16,7 +16,7 @@ import { EXAMPLES, type Pasted, pasted, requestOf } from "./pasted";
 import { closeSolution, leaveSolution, openSolution, solutionIsOpen } from "./progress";
 
 const LAYOUTS = { ng: "W·X (Ng)", saito: "X·W (Saito)", pytorch: "X·Wᵀ (PyTorch)" } as const;
-const UNNAMED = { hidden: null, output: null, loss: null, layout: null };
+const UNNAMED = { hidden: null, output: null, loss: null, layout: null, l2: "" };
 
 function change(changes: Partial<Pasted>) {
   pasted.value = { ...pasted.value, ...changes };
@@ -142,7 +142,7 @@ function Form({ onCheck }: { onCheck(): void }) {
 }
 
 function Design() {
-  const { hidden, output, loss, layout } = pasted.value;
+  const { hidden, output, loss, layout, l2 } = pasted.value;
   const guess = [null, t("ui.bug.guess")] as const;
   const activations = (names: Activation[] = []) => [
     guess,
@@ -175,6 +175,16 @@ function Design() {
         options={[guess, ...Object.entries(LAYOUTS)] as [Pasted["layout"], string][]}
         onChange={(name) => change({ layout: name })}
       />
+      <label class="field">
+        <span>{t("ui.bug.l2")}</span>
+        <div class="entry">
+          <input
+            value={l2}
+            placeholder="0"
+            onInput={({ currentTarget }) => change({ l2: currentTarget.value })}
+          />
+        </div>
+      </label>
     </div>
   );
 }

@@ -2,6 +2,7 @@
 
 import type { Activation, Experiment, Schemas } from "../../model/types";
 import { remembered } from "../../preferences";
+import { typedNumber } from "../../ui/Entry";
 
 export type Kind = "network" | "program";
 
@@ -12,6 +13,7 @@ export interface Pasted {
   output: Activation | null;
   loss: Experiment["loss"] | null;
   layout: Schemas["WorkRequest"]["layout"];
+  l2: string;
 }
 
 const BLANK = { given: "", grads: "" };
@@ -23,6 +25,7 @@ export const pasted = remembered<Pasted>("pasted", {
   output: null,
   loss: null,
   layout: null,
+  l2: "",
 });
 
 /** Each has a bug: g′ of a in place of z, and a fork that is overwritten. */
@@ -49,8 +52,16 @@ db1 = [[-0.06199521]
   program: { given: "x = 3\ny = 2\nq = x + y\nf = q * x", grads: "dq = 3\ndy = 3\ndx = 3" },
 };
 
-export function requestOf({ kind, texts, hidden, output, loss, layout }: Pasted) {
+export function requestOf({ kind, texts, hidden, output, loss, layout, l2 }: Pasted) {
   const { given, grads } = texts[kind];
   if (kind === "program") return { program: given, grads };
-  return { parameters: given, grads, hidden, output, loss, layout };
+  return {
+    parameters: given,
+    grads,
+    hidden,
+    output,
+    loss,
+    layout,
+    l2: typedNumber(l2.trim() || "0"),
+  };
 }
