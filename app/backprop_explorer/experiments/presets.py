@@ -1,6 +1,7 @@
 """Experiments to start from. They are entries of presets.json, named in the message catalogues."""
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -24,15 +25,14 @@ class Preset:
     experiment: Experiment
 
 
+def require_preset(name: str, known: Collection[str]) -> None:
+    if name not in known:
+        near = nearest(name, known)
+        raise InputError("unknown_preset", name=excerpt(name), known=", ".join(known), **near)
+
+
 def preset_experiment(name: str) -> Experiment:
-    if name not in ENTRIES:
-        raise InputError(
-            "unknown_preset",
-            (),
-            name=excerpt(name),
-            known=", ".join(ENTRIES),
-            **nearest(name, ENTRIES),
-        )
+    require_preset(name, ENTRIES)
     return Experiment.read(ENTRIES[name]["experiment"])
 
 

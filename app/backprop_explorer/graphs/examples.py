@@ -4,9 +4,9 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
+from backprop_explorer.experiments.presets import require_preset
 from backprop_explorer.graphs.computation import Computation
 from backprop_explorer.messages.catalogues import Translator
-from backprop_explorer.messages.errors import InputError, excerpt, nearest
 
 EXAMPLES = tomllib.loads(Path(__file__).with_name("examples.toml").read_text("utf-8"))
 
@@ -22,13 +22,7 @@ class GraphExample:
 
 
 def example_named(name: str) -> Computation:
-    if name not in EXAMPLES:
-        raise InputError(
-            "unknown_preset",
-            name=excerpt(name),
-            known=", ".join(EXAMPLES),
-            **nearest(name, EXAMPLES),
-        )
+    require_preset(name, EXAMPLES)
     entry = {key: value for key, value in EXAMPLES[name].items() if key not in ("group", "source")}
     return Computation.read(entry | {"program": entry["program"].strip()})
 

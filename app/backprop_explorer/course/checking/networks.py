@@ -7,9 +7,7 @@ from backprop_explorer.course.checking.case import Case
 from backprop_explorer.course.checking.names import Place
 from backprop_explorer.course.checking.network_report import Diagnosis, report_on
 from backprop_explorer.course.checking.readings import CheckSettings, Reading, readings_of
-from backprop_explorer.course.checking.report import (
-    GradientReport,
-)
+from backprop_explorer.course.checking.report import GradientReport
 from backprop_explorer.course.checking.search import CONVENTION, LIMITS, Search
 from backprop_explorer.course.checking.work import Work
 from backprop_explorer.effort import spend

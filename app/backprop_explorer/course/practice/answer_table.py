@@ -64,6 +64,7 @@ def read_answers(table: bytes, chosen: Homework, say: Translator) -> AnswerTable
     names_at = sorted(set(range(len(headings))) - {sheet_at, code_at, *blanks_at.values()})
 
     hand_ins: list[HandIn] = []
+    above: dict[str, list[float]] = {}
     warnings = _check_blanks(headings, homework, say)
     for line, cells in rows:
         columns: dict[str, str] = {}
@@ -71,15 +72,17 @@ def read_answers(table: bytes, chosen: Homework, say: Translator) -> AnswerTable
             heading = written[i].strip()[:100]
             columns[heading] = f"{columns.get(heading, '')} {cells[i]}".strip()[:200]
         name, answers = _name(columns), {blank: cells[i][:100] for blank, i in blanks_at.items()}
-        sheet = _sheet(cells[sheet_at])
+        sheet, numbers = _sheet(cells[sheet_at]), _numbers_in(answers)
         is_answered = any(re.search(r"\d", answer) for answer in answers.values())
         is_summary = SUMMARY.fullmatch(name) and (
-            not (sheet and is_answered) or _sums_up(answers, hand_ins)
+            not (sheet and is_answered) or _sums_up(numbers, above)
         )
         if is_summary or not (name or is_answered):
             continue  # a spare sheet, or the teacher's own sums
         if sheet:
             hand_ins.append(HandIn(line, columns, *sheet, answers))
+            for blank, value in numbers.items():
+                above.setdefault(blank, []).append(value)
         elif not is_answered:
             warnings.append(say("homework.no_answers", name=name, line=line))
         else:
@@ -89,18 +92,18 @@ def read_answers(table: bytes, chosen: Homework, say: Translator) -> AnswerTable
     return AnswerTable(homework, hand_ins, warnings)
 
 
-def _sums_up(answers: dict[str, str], above: list[HandIn]) -> bool:
+def _numbers_in(answers: dict[str, str]) -> dict[str, float]:
+    read = {blank: plain_number(bare(cell).replace(",", ".")) for blank, cell in answers.items()}
+    return {blank: value for blank, value in read.items() if value is not None}
+
+
+def _sums_up(numbers: dict[str, float], above: dict[str, list[float]]) -> bool:
     """Sum and Mean are names too. Most of the teacher's own row is the columns' sums or means."""
-
-    def number(cell: str) -> float | None:
-        return plain_number(bare(cell).replace(",", "."))
-
-    fits = []
-    for blank, cell in answers.items():
-        column = [x for one in above if (x := number(one.answers[blank])) is not None]
-        if column and (value := number(cell)) is not None:
-            total = sum(column)
-            fits.append(min(abs(value - total), abs(value - total / len(column))) <= 0.0051)
+    fits = [
+        min(abs(value - sum(column)), abs(value - sum(column) / len(column))) <= 0.0051
+        for blank, value in numbers.items()
+        if (column := above.get(blank))
+    ]
     return 2 * sum(fits) > len(fits)
 
 

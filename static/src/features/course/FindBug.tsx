@@ -7,13 +7,12 @@ import { language, t } from "../../preferences";
 import { choices } from "../../session/catalogue";
 import { createSession } from "../../session/session";
 import { Segmented, Select } from "../../ui/controls";
-import { Icon } from "../../ui/Icon";
 import { complain } from "../../ui/status";
 import { Failure, useAnswer } from "../../ui/useAnswer";
 import { BugReport } from "./BugReport";
-import { ExplorerOf } from "./Explorer";
 import { EXAMPLES, type Pasted, pasted, requestOf } from "./pasted";
-import { closeSolution, leaveSolution, openSolution, solutionIsOpen } from "./progress";
+import { leaveSolution, openSolution, solutionIsOpen } from "./progress";
+import { Solution } from "./Solution";
 
 const LAYOUTS = { ng: "W·X (Ng)", saito: "X·W (Saito)", pytorch: "X·Wᵀ (PyTorch)" } as const;
 const UNNAMED = { hidden: null, output: null, loss: null, layout: null, l2: "" };
@@ -45,18 +44,7 @@ export function FindBug() {
       document.querySelector(".bug-report")?.scrollIntoView({ block: "nearest" });
   }, [report, asked.failure]);
 
-  if (solutionIsOpen.value)
-    return (
-      <div class="solution">
-        <div class="toolbar">
-          <button type="button" class="primary" onClick={closeSolution}>
-            <Icon name="back" />
-            {t("ui.bug.back")}
-          </button>
-        </div>
-        <ExplorerOf session={session} />
-      </div>
-    );
+  if (solutionIsOpen.value) return <Solution session={session} back={t("ui.bug.back")} />;
 
   const showStep = ({ viewpoint }: Schemas["Bug"]) =>
     session

@@ -5,13 +5,11 @@ import { language, t, usualNotation } from "../../preferences";
 import { InSession, inView } from "../../session/context";
 import { createSession } from "../../session/session";
 import { Note } from "../../ui/controls";
-import { Icon } from "../../ui/Icon";
 import { NotationChoice } from "../../ui/NotationChoice";
 import { navigate, place, settleAt } from "../../ui/route";
 import { attempt, complain } from "../../ui/status";
 import { Tex } from "../../ui/Tex";
 import { Pending, useAnswer } from "../../ui/useAnswer";
-import { ExplorerOf } from "./Explorer";
 import { FindBug } from "./FindBug";
 import { Homework } from "./Homework";
 import { ProblemDiagram } from "./ProblemDiagram";
@@ -19,13 +17,13 @@ import type { Marks } from "./progress";
 import {
   answersTo,
   check,
-  closeSolution,
   leaveSolution,
   openSolution,
   progressIn,
   solutionAt,
   solutionIsOpen,
 } from "./progress";
+import { Solution } from "./Solution";
 
 export function Practice() {
   const [kind = "forward", number] = place.value;
@@ -88,16 +86,9 @@ function ProblemPage({ kind, seed }: { kind: string; seed: number }) {
 
   if (solutionIsOpen.value) {
     return (
-      <div class="solution">
-        <div class="toolbar">
-          <button type="button" class="primary" onClick={closeSolution}>
-            <Icon name="back" />
-            {t("ui.practice.back")}
-          </button>
-          <b>{t("ui.practice.solution")}</b>
-        </div>
-        <ExplorerOf session={session} />
-      </div>
+      <Solution session={session} back={t("ui.practice.back")}>
+        <b>{t("ui.practice.solution")}</b>
+      </Solution>
     );
   }
   const showSolution = (blank?: Schemas["Blank"]) =>
