@@ -7,7 +7,7 @@ import time
 import httpx
 import numpy as np
 
-from backprop_explorer.course.practice.homework import Homework
+from backprop_explorer.course.homework.homework import Homework
 from support.server import Server
 
 MEMORY_CAP = 2**30

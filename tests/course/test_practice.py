@@ -7,17 +7,16 @@ from pathlib import Path
 import pytest
 from pydantic import TypeAdapter
 
-from backprop_explorer.course.practice.homework import Homework
+from backprop_explorer.course.homework.homework import Homework
+from backprop_explorer.course.practice import built_in
+from backprop_explorer.course.practice.built_in import NAMES, solved
+from backprop_explorer.course.practice.graph_kinds import GRAPH_TEMPLATES
 from backprop_explorer.course.practice.marking import marked
-from backprop_explorer.course.practice.problems import (
-    NAMES,
-    PosingOptions,
-    Problem,
-    problem,
-    solved,
-)
+from backprop_explorer.course.practice.problems import Problem, problem
+from backprop_explorer.course.practice.requests import PosingOptions
 from backprop_explorer.messages.catalogues import Translator
 from support import by_hand
+from support.on_paper import Student
 
 SEEDS = range(200)
 AS_RELEASED = PosingOptions()
@@ -25,19 +24,21 @@ AS_JSON = TypeAdapter(Problem)
 
 
 def posed(kind, seed, options=AS_RELEASED):
-    return AS_JSON.dump_python(problem(kind, seed, options, Translator()))
+    return AS_JSON.dump_python(
+        problem(built_in.posed(solved(kind, seed), options), kind, seed, Translator())
+    )
 
 
 @pytest.mark.parametrize(
     ("kind", "options"),
-    [(kind, AS_RELEASED) for kind in NAMES]
+    [(kind, AS_RELEASED) for kind in NAMES if kind not in GRAPH_TEMPLATES]
     + [(kind, PosingOptions(notation="da")) for kind in ("output", "hidden")]
     + [("shapes", PosingOptions(samples_as="rows"))],
 )
 def test_right_answers_pass_and_planted_mistakes_are_named(kind, options):
     named = Counter()
     for seed in SEEDS:
-        asked, solution = posed(kind, seed, options), solved(kind, seed).posed(options)
+        asked, solution = posed(kind, seed, options), built_in.posed(solved(kind, seed), options)
         result = marked(solution, by_hand.answers(asked), Translator())
         assert result.score == result.total, (seed, result)
         for mistake in solution.mistaken:
@@ -48,11 +49,21 @@ def test_right_answers_pass_and_planted_mistakes_are_named(kind, options):
     assert min(named.values()) >= 0.95 * len(SEEDS), named
 
 
+@pytest.mark.parametrize("kind", GRAPH_TEMPLATES)
+def test_a_graph_problem_takes_right_answers_and_carries_a_slip(kind):
+    for seed in range(40):
+        solution = solved(kind, seed)
+        asked = problem(solution, kind, seed, Translator())
+        for slips, lost in (({}, 0), ({asked.blanks[0].quantity: 0.5}, 1)):
+            result = marked(solution, Student(asked, slips).answers(), Translator())
+            assert result.score == result.total - lost
+
+
 def test_a_seed_gives_the_problem_that_it_gave_before():
     pinned = json.loads((Path(__file__).parents[1] / "saved/problems.json").read_bytes())
     homework = Homework(seed=2027, kinds=list(pinned["1"]))
     for sheet, problems in pinned.items():
-        for kind, seed in homework.problems(int(sheet)):
+        for kind, seed in homework.drawn(int(sheet)):
             solution = solved(kind, seed)
             assert (
                 " ".join(map(solution.answer_text, range(len(solution.blanks)))) == problems[kind]
@@ -64,8 +75,10 @@ def test_every_blank_leads_to_a_step_of_its_solution(api):
         asked = api("practice/problem", {"kind": kind})
         steps = {
             step["id"]
-            for step in api(
-                "trace", asked["experiment"], by="layer" if kind == "shapes" else "unit"
+            for step in (
+                api("graph/trace", asked["graph"])["picture"]
+                if asked["graph"]
+                else api("trace", asked["experiment"], by="layer" if kind == "shapes" else "unit")
             )["timeline"]
         }
         assert {blank["step"] for blank in asked["blanks"]} <= steps
@@ -96,7 +109,7 @@ def class_table(separator=","):
     ):
         cells = [
             a
-            for drawn in homework.problems(sheet)
+            for drawn in homework.drawn(sheet)
             for a in by_hand.answers(posed(*drawn), mistake).values()
         ]
         rows.append(
@@ -134,7 +147,7 @@ def test_worksheets_differ_and_the_key_has_their_answers(client):
     body = {"seed": 5, "sheets": 20, "kinds": NAMES}
     sheets = client.post("/api/homework/worksheets", json=body).text.split('class="sheet"')[1:]
     assert len({sheet.partition("</header>")[2] for sheet in sheets}) == 20
-    last = solved(*Homework(seed=5, kinds=NAMES).problems(20)[-1])
+    last = solved(*Homework(seed=5, kinds=NAMES).drawn(20)[7])
     assert (
         f"<b>8w</b> {last.answer_text(22)}<"
         in client.post("/api/homework/key", json=body).text.rpartition("<h2>")[2]
@@ -160,7 +173,7 @@ def test_a_sheet_is_marked_in_the_notation_that_it_was_printed_in(client):
     for written in ({}, {"notation": "partial", "samples_as": "rows"}):
         table = client.post("/api/homework/table", json=homework | written).text
         headings, (_, sheet, *_) = csv.reader(io.StringIO(table))
-        drawn = Homework(seed=5, kinds=homework["kinds"]).problems(1)
+        drawn = Homework(seed=5, kinds=homework["kinds"]).drawn(1)
         asked = [posed(*one, PosingOptions(**written)) for one in drawn]
         answers = [text for one in asked for text in by_hand.answers(one).values()]
         rows.append(",".join(["Ada", sheet.lower(), *answers]))
@@ -179,7 +192,7 @@ def filled_in(client, homework, names):
     table = client.post("/api/homework/table", json=homework | {"sheets": len(names)}).text
     headings, *rows = csv.reader(io.StringIO(table.removeprefix("\ufeff")))
     for sheet, (row, name) in enumerate(zip(rows, names, strict=True), 1):
-        drawn = Homework(**homework).problems(sheet)
+        drawn = Homework(**homework).drawn(sheet)
         row[:-1] = (
             name,
             row[1],

@@ -5,6 +5,7 @@ import math
 
 G = {"sigmoid": lambda z: 1 / (1 + math.exp(-z)), "tanh": math.tanh, "identity": lambda z: z}
 SLOPE = {"sigmoid": lambda a: a * (1 - a), "tanh": lambda a: 1 - a * a, "identity": lambda a: 1}
+G["relu"], SLOPE["relu"] = lambda z: max(z, 0), lambda a: int(a > 0)
 
 
 def answers(problem, mistake=None):
@@ -14,7 +15,8 @@ def answers(problem, mistake=None):
             blank["label"]: shape(problem, blank["quantity"], mistake)
             for blank in problem["blanks"]
         }
-    values = worked(problem["experiment"], problem["decimals"], mistake)
+    work = classified if problem["kind"] == "softmax" else worked
+    values = work(problem["experiment"], problem["decimals"], mistake)
     values |= {f"da{name[5:]}": -e for name, e in values.items() if name.startswith("error")}
     return {blank["label"]: str(values[blank["quantity"]]) for blank in problem["blanks"]}
 
@@ -25,6 +27,28 @@ def shape(problem, quantity, mistake):
     pair = [sizes[int(l)], {"biases": 1, "z": m, "dz": m}.get(what, sizes[int(l) - 1])]
     pair = pair[::-1] if problem["samples_as"] == "rows" else pair
     return "x".join(map(str, pair[::-1] if mistake == "shape_transposed" else pair))
+
+
+def classified(experiment, decimals, mistake):
+    (layer,), ((x,), (y,)) = (
+        experiment["network"]["layers"],
+        map(experiment["data"].get, ("inputs", "targets")),
+    )
+    z = [
+        w[0] * x[0] + w[1] * x[1] + b
+        for w, b in zip(layer["weights"], layer["biases"], strict=True)
+    ]
+    exps = [round(math.exp(one), decimals) for one in z]
+    a = [round(one / sum(exps), decimals) for one in exps]
+    sheet = {"loss": -math.log(a[y.index(1)])}
+    for k in range(3):
+        factor = {"error_sign": -1, "slope_twice": a[k] * (1 - a[k])}.get(mistake, 1)
+        sheet |= {
+            f"a:1:{k}:0": a[k],
+            f"dz:1:{k}:0": (dz := round((a[k] - y[k]) * factor, decimals)),
+        }
+        sheet |= {f"dw:1:{k}:{j}": dz * x[j] for j in range(2)}
+    return {name: round(value, decimals) for name, value in sheet.items()}
 
 
 def worked(experiment, decimals, mistake):

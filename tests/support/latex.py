@@ -43,6 +43,10 @@ WORDS = [
 
 
 def evaluate(latex):
+    return float(eval(as_python(latex), {"__builtins__": {}}, FUNCTIONS))
+
+
+def as_python(latex):
     text = latex
     for pattern, replacement in WORDS:
         text = re.sub(pattern, replacement, text)
@@ -54,7 +58,7 @@ def evaluate(latex):
             if not count:
                 text, count = re.subn(r"(?<!frac)(?<!\})(?<!\*\*)(?<!sqrt)" + GROUP, r"\1", text)
             assert count, latex
-    return float(eval(re.sub(r"(?<=\))\(", " * (", text), {"__builtins__": {}}, FUNCTIONS))
+    return re.sub(r"(?<=\))\(", " * (", text)
 
 
 def evaluate_matrices(latex, names, by_rows):

@@ -28,7 +28,7 @@ LINES = [
 ]
 
 
-def random_program(seed):
+def random_program(seed, length=16):
     chance, draw = random.Random(seed), np.random.RandomState(seed)
     shapes = [()] * 4 if seed % 5 == 0 else chance.choices(SHAPES, k=5)
     # Whole numbers make ties and kinks.
@@ -44,7 +44,7 @@ def random_program(seed):
             continue
         if result.size <= 60 and np.abs(result).max() < 50:
             lines.append(line)
-        if len(lines) == 16:
+        if len(lines) == length:
             break
     total = " + ".join(f"sum(sin(x{i} + {i}))" for i in range(len(shapes), len(lines)))
     return "\n".join([*lines, f"L = {total}"])

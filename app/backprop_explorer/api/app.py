@@ -7,7 +7,16 @@ from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from backprop_explorer.api import about, checking, course, exchange, graphs, stepping, training
+from backprop_explorer.api import (
+    about,
+    checking,
+    course,
+    exchange,
+    graphs,
+    homework,
+    stepping,
+    training,
+)
 from backprop_explorer.api.routing import refuse
 from backprop_explorer.messages.errors import InputError
 
@@ -25,6 +34,6 @@ def create_api(make: Callable[..., FastAPI] = FastAPI, **options: Any) -> FastAP
         ),
         **options,
     )
-    for topic in (stepping, graphs, training, exchange, course, checking, about):
+    for topic in (stepping, graphs, training, exchange, course, homework, checking, about):
         api.include_router(topic.router)
     return api

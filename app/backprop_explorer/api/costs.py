@@ -3,8 +3,6 @@ which is what keeps long jobs out of the way of short ones. Reading data announc
 
 from backprop_explorer.data.dataset import Dataset
 from backprop_explorer.data.limits import MAX_SAMPLES, MAX_UNITS
-from backprop_explorer.data.tables.cache import reading_cost
-from backprop_explorer.data.tables.cells import is_workbook
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.rules import RULES
 from backprop_explorer.exchange.exports import ExportOptions
@@ -14,7 +12,6 @@ from backprop_explorer.experiments.edits.values import Paste
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.experiments.limits import (
     MAX_ANSWER_NUMBERS,
-    MAX_ANSWER_ROWS,
     MAX_PROBING_COST,
     count_parameters,
     pass_cost,
@@ -30,7 +27,6 @@ from backprop_explorer.training.slices import Schedule, TrainOptions
 NUMBER = 0.4  # to write it into an answer
 STEP = 300  # to write one step of a timeline
 FINDING = 30  # for a unit whose shares are odd
-PROBLEM = 2_000  # to draw and mark one
 
 
 def of_a_pass(experiment: Experiment) -> float:
@@ -116,12 +112,3 @@ def of_an_export(experiment: Experiment, options: ExportOptions) -> float:
 def of_a_collapse(experiment: Experiment) -> float:
     inputs, *_, outputs = experiment.network.sizes
     return of_a_pass(experiment) + experiment.pass_cost(outputs) + NUMBER * inputs * outputs
-
-
-def of_problems(count: int) -> float:
-    return PROBLEM * count
-
-
-def of_marking(table: bytes, problems: int) -> float:
-    lines = MAX_ANSWER_ROWS if is_workbook(table) else max(table.count(b"\n"), table.count(b"\r"))
-    return reading_cost(table) + of_problems(problems * min(lines, MAX_ANSWER_ROWS))

@@ -1,13 +1,10 @@
-"""Endpoints for lessons, practice and homework."""
+"""Endpoints for lessons and practice."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
-
-from fastapi import Query, Response
+from typing import Annotated
 
 from backprop_explorer.api import costs
-from backprop_explorer.api.examples import EXPERIMENT, example, file_body, named, text_answer
-from backprop_explorer.api.exchange import download
+from backprop_explorer.api.examples import EXPERIMENT, example, file_body, named
 from backprop_explorer.api.routing import Bytes, Say, api_router
 from backprop_explorer.course.lessons import tools
 from backprop_explorer.course.lessons.lesson import (
@@ -18,12 +15,11 @@ from backprop_explorer.course.lessons.lesson import (
     read_lesson,
     shown_lesson,
 )
-from backprop_explorer.course.practice.class_marks import ClassMarks, mark_class
-from backprop_explorer.course.practice.homework import Homework
+from backprop_explorer.course.practice.built_in import NAMES
 from backprop_explorer.course.practice.marking import Marked, MarkRequest, mark
-from backprop_explorer.course.practice.problems import NAMES, Problem, ProblemRequest, problem
+from backprop_explorer.course.practice.problems import Problem, problem
+from backprop_explorer.course.practice.requests import ProblemRequest
 from backprop_explorer.effort import spend
-from backprop_explorer.exchange.worksheets import Paper, PrintRequest, marks_csv, printed
 from backprop_explorer.experiments.experiment import Experiment
 
 router = api_router("Course")
@@ -84,44 +80,11 @@ async def list_problem_kinds(say: Say) -> list[ProblemKind]:
 async def get_problem(
     body: Annotated[ProblemRequest, example({"kind": "ratio", "seed": 1})], say: Say
 ) -> Problem:
-    """The same kind and seed give the same problem in every release."""
-    return problem(body.kind, body.seed, body, say)
+    """Of a built-in `kind`, or from an `experiment` or a `graph` with `blanks`. The same kind and
+    seed give the same problem in every release."""
+    return problem(body.solved(), body.kind or body, body.seed, say)
 
 
 @router.post("/practice/mark")
 async def mark_a_problem(body: Annotated[MarkRequest, example(ANSWERS)], say: Say) -> Marked:
     return mark(body, say)
-
-
-@router.post(
-    "/homework/mark",
-    response_model=ClassMarks,
-    responses=text_answer("text/csv")["responses"],
-    openapi_extra=file_body("name,sheet,1a,1b\nAda,1,0.5,−1/4\n"),
-)
-async def mark_homework(
-    content: Bytes,
-    say: Say,
-    kinds: Annotated[
-        list[str], Query(default_factory=list, description="Unless the table names them.")
-    ],
-    seed: int = 0,
-    form: Literal["json", "csv"] = "json",
-) -> ClassMarks | Response:
-    """The body is a table of answers: columns for the name and `sheet`, then 1a, 1b, 2a …"""
-    homework = Homework.read({"seed": seed} | ({"kinds": kinds} if kinds else {}))
-    spend(costs.of_marking(content, len(NAMES)))  # the table may name more kinds
-    marks = mark_class(homework, content, say)
-    return download(marks_csv(marks, say), "marks.csv", "text/csv") if form == "csv" else marks
-
-
-@router.post("/homework/{paper}", **text_answer("text/html", "text/csv"))
-async def print_homework(
-    paper: Annotated[Paper, named("worksheets")],
-    body: Annotated[PrintRequest, example({"seed": 0, "sheets": 2})],
-    say: Say,
-) -> Response:
-    """Worksheets or their key, to print; or an empty table for the answers."""
-    spend(costs.of_problems(len(body.kinds) * body.sheets))
-    suffix, media_type = ("csv", "text/csv") if paper == "table" else ("html", "text/html")
-    return download(printed(body, paper, say), f"homework-{body.seed}-{paper}.{suffix}", media_type)

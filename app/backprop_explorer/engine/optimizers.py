@@ -36,6 +36,10 @@ def adam(g: Array, moments: Sequence[Array], t: int, beta: float) -> Array:
     m, v = moments
     m += (1 - BETA_1) * (g - m)
     v += (1 - BETA_2) * (g * g - v)
+    return adam_direction(m, v, t)
+
+
+def adam_direction(m: Array, v: Array, t: int) -> Array:
     direction: Array = (m / (1 - BETA_1**t)) / (np.sqrt(v / (1 - BETA_2**t)) + EPSILON)
     return direction
 

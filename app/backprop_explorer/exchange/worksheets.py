@@ -3,51 +3,59 @@
 import csv
 import io
 from collections.abc import Iterable
+from string import ascii_lowercase
 from typing import Annotated, Literal
 
-from markupsafe import Markup
 from pydantic import Field
 
-from backprop_explorer.course.practice.class_marks import ClassMarks
-from backprop_explorer.course.practice.homework import Homework, sheet_letters
-from backprop_explorer.course.practice.problems import PosingOptions, Solved, problem, solved
+from backprop_explorer.course.homework.class_marks import ClassMarks
+from backprop_explorer.course.homework.homework import Homework, sheet_letters
+from backprop_explorer.course.practice.solved import Solved
 from backprop_explorer.exchange.assets import TEMPLATES
 from backprop_explorer.experiments.limits import MAX_SHEETS
 from backprop_explorer.messages.catalogues import Translator
-from backprop_explorer.notation.quantities import Quantity
-from backprop_explorer.notation.symbols import MATRIX_LETTERS, Symbol
+from backprop_explorer.notation.numbers import format_number
 
 Paper = Literal["worksheets", "key", "table"]
 
 
-class PrintRequest(Homework, PosingOptions):
+class PrintRequest(Homework):
     sheets: Annotated[int, Field(ge=1, le=MAX_SHEETS)] = 30
 
 
 def printed(request: PrintRequest, paper: Paper, say: Translator) -> str:
-    names = {n: f"{n}{sheet_letters(request)}" for n in range(1, request.sheets + 1)}
+    homework = request.issued()
+    names = {n: f"{n}{sheet_letters(homework)}" for n in range(1, request.sheets + 1)}
     if paper == "table":
-        blanks = request.headings()
+        blanks = homework.headings()
         headings = [say("homework.name"), say("homework.sheet"), *blanks, say("homework.settings")]
-        rows = (["", sheet, *[""] * len(blanks), request.code] for sheet in names.values())
+        rows = (["", sheet, *[""] * len(blanks), homework.code] for sheet in names.values())
         return _csv([headings, *rows])
     sheets = {
-        name: [
-            (problem(*drawn, request, say), solved(*drawn).posed(request))
-            for drawn in request.problems(n)
-        ]
+        name: [_key(one.solved(homework)) for one in homework.drawn(n)]
+        if paper == "key"
+        else homework.shown(n, say)
         for n, name in names.items()
     }
-    legend = "homework.notation.rows" if request.samples_as == "rows" else "homework.notation"
-    template = TEMPLATES.get_template("worksheets.html")
-    return template.render(
+    legend = "homework.notation.rows" if homework.samples_as == "rows" else "homework.notation"
+    return TEMPLATES.get_template(f"{paper}.html").render(
         sheets=sheets,
-        seed=request.seed,
-        is_key=paper == "key",
+        homework=homework,
         say=say,
-        symbol=_html,
-        legend=f"{say(legend)} {say(f'homework.letters.{request.notation}')}",
+        legend=f"{say(legend)} {say(f'homework.letters.{homework.notation}')}",
     )
+
+
+def _key(problem: Solved) -> list[tuple[str, str, str]]:
+    """Each blank's label, answer and tolerance. One that all share stands only at the last."""
+    texts = [format_number(round(tolerance, 12), 12) for tolerance in problem.tolerances]
+    shown = [text * bool(problem.decimals) for text in texts]
+    if len(set(texts)) == 1:
+        shown[:-1] = [""] * (len(texts) - 1)
+    return [
+        (label, problem.answer_text(blank), tolerance)
+        for blank, (label, tolerance) in enumerate(zip(ascii_lowercase, shown, strict=False))
+    ]
 
 
 def marks_csv(marks: ClassMarks, say: Translator) -> str:
@@ -71,23 +79,10 @@ def marks_csv(marks: ClassMarks, say: Translator) -> str:
 
 def _inert(text: str) -> str:
     """A spreadsheet would run a name such as =1+1."""
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
 
 
 def _csv(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(rows)
     return "\ufeff" + text.getvalue()  # without the mark, Excel misreads Korean
-
-
-def _html(problem: Solved, q: Quantity) -> Markup:
-    """A quantity's symbol or, in a problem about shapes, its matrix's."""
-    if problem.is_of_shapes:
-        symbol = Symbol(MATRIX_LETTERS[q.what], f"[{q.at[0]}]")
-    else:
-        symbol = problem.notation.parts(q)
-    letter, above = symbol.letter.replace(r"\alpha", "α"), f"{symbol.above} {symbol.mark}".strip()
-    if (written := problem.notation.letters.get(q.what, "")).startswith(("∂", "δ")):
-        letter = written if written == "δ" else written[:-1] + letter[-1]
-    scripts = Markup("<span class=scripts><sup>{}</sup><sub>{}</sub></span>")
-    return Markup("<var>{}</var>").format(letter) + scripts.format(above, symbol.below)

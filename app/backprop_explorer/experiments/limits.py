@@ -10,6 +10,13 @@ MAX_LAYERS = 64
 MAX_PARAMETERS = 1_100_000  # room for a million weights and their biases
 MAX_SHEETS = 300
 MAX_ANSWER_ROWS = 1_000
+MAX_BLANKS = 26
+MAX_DECIMALS = 8
+MAX_OWN_PROBLEMS = 20
+MAX_KNOWN_HOMEWORKS = 200
+MAX_GIVEN = 400  # numbers that a problem shows
+MAX_WORKING_TERMS, MAX_WORKING_DEPTH = 8_000, 100  # on the way from those to its blanks
+MAX_PROBLEM_ARRAY = MAX_VARIED = 2_500
 MAX_SCENES = 200
 MAX_LESSON_COST = 5_000_000  # of the passes behind the numbers in its text
 MAX_PASS_VALUES = 2_000_000  # units × samples held in one pass

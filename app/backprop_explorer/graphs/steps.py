@@ -42,7 +42,7 @@ OPTIMIZER_RULES = {
 @dataclass
 class GraphStep:
     """`item` is the node of the picture that it is about. For arrays, `numbers` work one cell out,
-    and `lit` are that cell and those that made it."""
+    and `lit` are that cell and those that made it. A prediction `asks` for one."""
 
     id: str
     kind: Kind
@@ -55,6 +55,7 @@ class GraphStep:
     lit: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     trial: str | None = None
+    asks: str | None = None
     more: int = 0
 
 
@@ -147,6 +148,7 @@ class Timeline:
                 step.numbers.append(self._worked(cell))
         if (last := item.shown[-1]).has_arrays:
             self._add_example(step, Cell("value", last, _liveliest(self.trace.value(last))))
+        step.asks = str(Cell("value", last, _liveliest(self.trace.value(last))))
         if any(isinstance(node.function, LabelledCrossEntropy) for node in item.shown):
             step.notes.append(say("graph.note.chances"))
         return step
@@ -237,9 +239,10 @@ class Timeline:
         step.notes = list(dict.fromkeys(note for use in listed for note in self._notes_on(use)))[:2]
         if any(use.node not in self.view.shown for use in listed):
             step.notes.append(say("graph.note.inner_names"))
-        step.trial = self._trial(
-            [use.input for use in listed if not self._is_part(use.input, [use])]
-        )
+        finished = [use.input for use in listed if not self._is_part(use.input, [use])]
+        step.trial = self._trial(finished)
+        if asked := next((x for x in finished if x in self.view.shown), None):
+            step.asks = str(Cell("gradient", asked, _liveliest(self.trace.gradient(asked))))
         return step
 
     def _notes_on(self, use: Use) -> Iterator[str]:
@@ -283,7 +286,7 @@ class Timeline:
             edge.node is node and bool(edge.uses) for edge in self.view.edges
         ):
             step.notes.append(say("graph.note.unseen_uses", name=self.label(node)))
-        step.trial = self._trial([node])
+        step.trial, step.asks = self._trial([node]), str(cell)
         return step
 
     def _trial(self, nodes: Sequence[Node]) -> str | None:

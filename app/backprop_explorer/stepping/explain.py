@@ -96,9 +96,7 @@ def explain(experiment: Experiment, options: ExplainOptions, say: Translator) ->
     )
     return Explanation(
         **vars(_term(notation, q, say)),
-        sentence=" ".join(
-            map(say, [f"meaning.{_variant(trace, q)}", *["meaning.borrowed"] * is_borrowed])
-        ),
+        sentence=" ".join(map(say, [meaning_of(trace, q), *["meaning.borrowed"] * is_borrowed])),
         formula=formula and equation(symbols.symbol(q), formula),
         numbers=worked and equation(numbers.symbol(q), worked, numbers.value(q)),
         terms=[_term(notation, term, say) for term in symbols.used],
@@ -112,6 +110,11 @@ def explain(experiment: Experiment, options: ExplainOptions, say: Translator) ->
 def _term(notation: Notation, q: Quantity, say: Translator) -> Term:
     name, value = quantity_name(say, notation.trace, q), value_of(notation.trace, q)
     return Term(str(q), name, notation.symbol(q), value if isfinite(value) else None)
+
+
+def meaning_of(trace: Trace, q: Quantity) -> str:
+    """The message that says what it is."""
+    return f"meaning.{_variant(trace, q)}"
 
 
 def _variant(trace: Trace, q: Quantity) -> str:

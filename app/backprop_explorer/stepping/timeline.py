@@ -56,7 +56,8 @@ class Step:
     """`formula` and `numbers` are lines of LaTeX. `more` counts the lines that are left out.
 
     It `makes` fields of layers, such as "z:1". Its `subject` is the layer that it works on, with
-    the help of the layers that it `uses`, and it `carries` a field along its layer's edges."""
+    the help of the layers that it `uses`, and it `carries` a field along its layer's edges. A
+    prediction `asks` for one of its numbers."""
 
     id: str
     phase: Phase
@@ -64,6 +65,7 @@ class Step:
     layer: int
     unit: int | None
     makes: list[str]
+    asks: str | None
     subject: int
     uses: list[int]
     carries: str | None
@@ -129,7 +131,9 @@ def step_that_makes(q: Quantity, notation: Notation) -> str:
         at for at in order_of(notation, by_unit=False) if f"{q.what}:{l}" in at[0].makes(at[1])
     )
     kind, layer, _ = next(makers, (SumStep, l, None))
-    return _id(kind, layer, indices[0] if indices and kind.phase == "forward" else None)
+    is_whole = kind is ActivateStep and not notation.trace.network.g[l].elementwise
+    is_by_unit = indices and kind.phase == "forward" and not is_whole
+    return _id(kind, layer, indices[0] if is_by_unit else None)
 
 
 def _id(kind: type[StepKind], l: int, k: int | None) -> str:
@@ -139,7 +143,8 @@ def _id(kind: type[StepKind], l: int, k: int | None) -> str:
 def _described(step: StepKind, most_lines: int) -> Step:
     (results, count), (variant, facts), say = step.results(), step.sentence(), step.say
     is_whole = step.k is not None and count <= WIDEST_BY_UNIT
-    lines = [step.line(q) for q in islice(results, count if is_whole else most_lines)]
+    worked = list(islice(results, count if is_whole else most_lines))
+    lines = [step.line(q) for q in worked]
     rule = step.rule()
     letters = step.notation() + [name for name in UNFAMILIAR if f"\\{name}" in "".join(rule)]
     return Step(
@@ -149,6 +154,7 @@ def _described(step: StepKind, most_lines: int) -> Step:
         layer=step.l,
         unit=step.k,
         makes=step.makes(step.l),
+        asks=str(worked[0]) if worked and step.name != "inputs" else None,
         subject=step.subject(step.l),
         uses=step.uses(),
         carries=step.carries,

@@ -1,15 +1,13 @@
 """Checks the gradients that a learner worked out for a typed program."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from backprop_explorer.course import wrong_parts
 from backprop_explorer.course.checking.case import agree
 from backprop_explorer.course.checking.names import Key, one_key_each
 from backprop_explorer.course.checking.precision import (
@@ -31,29 +29,22 @@ from backprop_explorer.course.checking.report import (
 )
 from backprop_explorer.course.checking.search import is_round
 from backprop_explorer.course.checking.work import numbers_in
-from backprop_explorer.effort import spend
+from backprop_explorer.course.graph_slips import (
+    Part,
+    Slip,
+    backward_cost,
+    gradients_with,
+    slips_into,
+)
 from backprop_explorer.engine.arrays import Array, ignore_overflow
-from backprop_explorer.engine.operations.elementwise import Activate, Add, Elementwise, Multiply
-from backprop_explorer.engine.operations.function import Function
-from backprop_explorer.engine.operations.products import MatMul
 from backprop_explorer.experiments.viewpoint import Viewpoint
 from backprop_explorer.graphs.computation import Computation
-from backprop_explorer.graphs.notation.rules import summed_axes
 from backprop_explorer.graphs.program import Node, Use
 from backprop_explorer.graphs.trace import GraphTrace
 from backprop_explorer.messages.catalogues import Translator
 from backprop_explorer.messages.errors import InputError
 
 BUDGET = 3_000_000  # microseconds, of passes that try a mistake
-
-Part = Callable[[Array], Array]  # what a use sends back, from its upstream gradient
-
-
-@dataclass(frozen=True)
-class Slip:
-    mistake: str
-    node: Node  # the operation that is gone back through, or the value that forks
-    parts: Mapping[Use, Part]
 
 
 @ignore_overflow
@@ -113,31 +104,13 @@ class _Checker:
         }
         self.parts: dict[Use, Part] = {}
         self.adopted: dict[Node, Array] = {}
-        self.passes_left = int(BUDGET / (100 + 10 * self.program.cost))
+        self.passes_left = int(BUDGET / backward_cost(self.program))
 
     def gives(self, node: Node, gradient: Array) -> bool:
         return agree(self.theirs[node], gradient, self.tolerances[node])
 
     def _backward(self, swapped: Mapping[Use, Part]) -> dict[Node, Array]:
-        """With those uses written otherwise, and going on from the arrays that were adopted."""
-        spend(100 + 10 * self.program.cost)
-        gradients, parts = {}, {**self.parts, **swapped}
-        for node in reversed(self.program.nodes):
-            if node is self.program.output or node.role == "constant":
-                gradients[node] = self.trace.gradient(node)
-                continue
-            total = np.zeros(node.shape)
-            for use in self.program.uses[node.number]:
-                upstream = self.adopted.get(use.node, gradients[use.node])
-                total = total + (parts.get(use) or self._part(use))(upstream)
-            gradients[node] = np.asarray(total)
-        return gradients
-
-    def _part(
-        self, use: Use, op: Function | None = None, inputs: list[Array] | None = None
-    ) -> Part:
-        own = self.trace.operation(use.node)
-        return lambda upstream: (op or own).at(inputs or own.inputs, upstream).part(use.place)
+        return gradients_with(self.trace, {**self.parts, **swapped}, self.adopted)
 
     def bugs(self, say: Translator) -> Iterator[Bug]:
         gradients, settled = self._backward({}), list[Node]()
@@ -166,50 +139,11 @@ class _Checker:
     def _slips_above(self, node: Node) -> Iterator[Slip]:
         """The nearest first, as far as the next gradient that they gave."""
         uses, above = self.program.uses, [node]
-        forks = [x for x in self.program.nodes if len(uses[x.number]) > 1]
         for x in above:
-            if len(own := uses[x.number]) > 1:
-                for dropped in (slice(1, None), slice(-1)):
-                    everywhere = [use for fork in forks for use in uses[fork.number][dropped]]
-                    yield Slip("fork_overwritten", x, dict.fromkeys(own[dropped], _nothing))
-                    yield Slip("fork_overwritten", x, dict.fromkeys(everywhere, _nothing))
-            for use in own:
-                yield from self._slips_at(use)
-            above += {use.node for use in own if use.node not in self.theirs} - set(above)
-
-    def _slips_at(self, use: Use) -> Iterator[Slip]:
-        op, right = self.trace.operation(use.node), self._part(use)
-        both = [Use(use.node, place) for place, _ in use.node.senders()]
-
-        def slips(mistake: str, part: Callable[[Use], Part]) -> Iterator[Slip]:
-            yield Slip(mistake, use.node, {use: part(use)})
-            if len(both) > 1:
-                yield Slip(mistake, use.node, {one: part(one) for one in both})
-
-        if isinstance(op, Activate):
-            for mistake, wrong in (
-                ("no_slope", wrong_parts.without_slope),
-                ("slope_of_a", wrong_parts.with_slope_at_a),
-            ):
-                yield from slips(
-                    mistake, partial(self._part, op=Activate(wrong(op.activation), op.leak))
-                )
-        elif isinstance(op, Elementwise) and len(op.inputs) < 3:
-            if isinstance(op, Multiply) and op.A.shape == op.B.shape:
-                yield from slips("not_swapped", partial(self._part, inputs=[op.B, op.A]))
-            yield from slips("no_local", partial(self._part, op=Add(), inputs=[op.A, op.B]))
-        if isinstance(op, MatMul) and (other := op.inputs[1 - use.place]).ndim == 2:
-            inputs = [op.inputs[use.place], wrong_parts.flipped(other).copy()][
-                :: -1 if use.place else 1
-            ]
-            yield Slip("no_transpose", use.node, {use: self._part(use, inputs=inputs)})
-        if axes := summed_axes(use):
-            repeats = int(np.prod([use.node.shape[axis] for axis in axes]))
-            yield Slip(
-                "broadcast_mean", use.node, {use: lambda upstream: right(upstream) / repeats}
+            yield from slips_into(self.trace, x)
+            above += {use.node for use in uses[x.number] if use.node not in self.theirs} - set(
+                above
             )
-        yield Slip("local_sign", use.node, {use: lambda upstream: -right(upstream)})
-        yield from slips("no_upstream", lambda one: lambda up: self._part(one)(np.ones_like(up)))
 
     def _bug(self, node: Node, slip: Slip | None, expected: Array, say: Translator) -> Bug:
         key, theirs, tolerance, names = (
@@ -259,10 +193,6 @@ class _Checker:
         holder = next((g.number for g in self.program.groups if node in g.children), 0)
         step = f"{'gather' if is_fork else 'backward'}:{node.number}"
         return Viewpoint(page="graph", step=step, inside=0 if is_fork else holder)
-
-
-def _nothing(upstream: Array) -> Array:
-    return np.zeros(())
 
 
 def _shaped(values: Array, node: Node) -> Array:

@@ -13,7 +13,12 @@ from backprop_explorer.course.checking.case import Case, Convention
 from backprop_explorer.course.checking.names import Place
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.graph import Tensor
-from backprop_explorer.engine.operations.activations import ACTIVATIONS, Activation, Softmax
+from backprop_explorer.engine.operations.activations import (
+    ACTIVATIONS,
+    SLOPES_FROM_OUTPUT,
+    Activation,
+    Softmax,
+)
 
 MOST_EDGES = 12
 LOOK_ALIKES = ("sigmoid", "tanh", "relu", "leaky_relu")
@@ -71,13 +76,13 @@ def _wrong_slopes(case: Case, l: int) -> Iterator[Way]:
     g, Z, A = case.network.g[l], case.run.Z[l], case.run.A[l]
     yield Way("no_slope", _through(wrong_parts.without_slope(g), Z, A))
     yield Way("slope_of_a", _through(wrong_parts.with_slope_at_a(g), Z, A))
-    if g.name in ("sigmoid", "tanh"):  # the formula in a, given z
-        yield Way("slope_of_z", lambda dA: dA * (Z * (1 - Z) if g.name == "sigmoid" else 1 - Z * Z))
+    if g.name in SLOPES_FROM_OUTPUT:  # the formula in a, given z
+        yield Way("slope_of_z", partial(np.multiply, SLOPES_FROM_OUTPUT[g.name](Z)))
     for name in (name for name in LOOK_ALIKES if name != g.name):
         yield Way("other_slope", partial(np.multiply, ACTIVATIONS[name].slope(Z)), other=name)
-    for name, slope in (("sigmoid", A * (1 - A)), ("tanh", 1 - A * A)):
+    for name, slope in SLOPES_FROM_OUTPUT.items():
         if name != g.name:
-            yield Way("other_slope", partial(np.multiply, slope), other=name)
+            yield Way("other_slope", partial(np.multiply, slope(A)), other=name)
 
 
 def _to_hidden_dz(case: Case, l: int, convention: Convention) -> Iterator[Way]:

@@ -12,6 +12,7 @@ from pydantic import Field
 from backprop_explorer.course.lessons.figures import Figures, Subject
 from backprop_explorer.course.lessons.graph_scenes import GraphStage
 from backprop_explorer.course.lessons.moves import Move, Stage
+from backprop_explorer.course.practice.requests import ProblemRequest
 from backprop_explorer.effort import spend
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.experiments.formats import Version, notes_on, upgraded
@@ -57,6 +58,8 @@ class Scene(Model):
     """An experiment or, with `preset`, the fields that differ from it."""
     graph: dict[str, Any] | None = None
     """In its place: a program and its settings or, with `preset`, what differs from those."""
+    problem: dict[str, Any] | None = None
+    """Blanks to fill in, in the scene's experiment or graph; or a built-in `kind` and `seed`."""
     viewpoint: Viewpoint = Viewpoint()
     until: Annotated[str, Field(max_length=40)] | None = None
     """The step that a clicker goes on to before the scene ends."""
@@ -100,6 +103,7 @@ class ShownScene:
     answer: str
     experiment: Experiment | None
     graph: Computation | None
+    problem: ProblemRequest | None
     viewpoint: Viewpoint
     until: str | None
     predict: bool
@@ -143,6 +147,8 @@ def shown_lesson(file: LessonFile, say: Translator) -> Lesson:
 
 def _shown(scene: Scene, figures: Figures, say: Translator) -> ShownScene:
     shown = {name: getattr(scene, name) for name in ("until", "predict", "shows")}
+    with _inside("problem"):
+        shown["problem"], scene = _with_problem(scene)
     if scene.graph is None:
         with _inside("experiment"):
             first = Stage(scene.opened(), scene.viewpoint.of_a_network())
@@ -164,6 +170,22 @@ def _shown(scene: Scene, figures: Figures, say: Translator) -> ShownScene:
     for name in ("title", "text", "task", "answer"):
         shown[name] = figures.put_in(_in(getattr(scene, name), say), ends[0], ends[1], scene.epochs)
     return ShownScene(**shown)
+
+
+def _with_problem(scene: Scene) -> tuple[ProblemRequest | None, Scene]:
+    """Its problem, and the scene with that problem's own numbers for its words to quote."""
+    if scene.problem is None:
+        return None, scene
+    fields = scene.problem
+    if not any(fields.get(name) for name in ("kind", "experiment", "graph")):
+        is_graph = scene.graph is not None
+        fields = fields | (
+            {"graph": scene.opened_graph()} if is_graph else {"experiment": scene.opened()}
+        )
+    request = ProblemRequest.read(fields)
+    source = request.solved().subject.source
+    name = "graph" if isinstance(source, Computation) else "experiment"
+    return request, scene.changed(**{"preset": None, "graph": None, name: source.as_dict()})
 
 
 def _stages(

@@ -1,1 +1,1 @@
-"""Seeded problems to work by hand, and marking that names the mistake."""
+"""Problems to work by hand, and marking that names the mistake."""

@@ -11,6 +11,7 @@ from numpy.random import RandomState
 
 from backprop_explorer.course.practice import mistakes as m
 from backprop_explorer.engine.arrays import Array
+from backprop_explorer.engine.trace import Trace
 from backprop_explorer.notation.quantities import Q, Quantity
 
 TENTHS = np.array([*range(-9, 0), *range(1, 10)]) / 10
@@ -31,6 +32,8 @@ class ProblemTemplate:
     mistakes: Sequence[m.Mistake]
     decimals: int = 4
     slack: int = 5
+    has_zeros: bool = False
+    accepts: Callable[[Trace], bool] = lambda _: True
 
 
 def _each(what: str, l: int, *counts: int) -> list[Quantity]:
@@ -73,6 +76,17 @@ def _sharing(random: RandomState, rule: str) -> dict[str, Any]:
     layers = [{"weights": weights().tolist(), "activation": "identity"} for _ in range(2)]
     data = {"inputs": [[0, 0]], "targets": [random.choice(TENTHS, 2).tolist()]}
     return {"network": {"layers": layers}, "data": data, "rule": rule}
+
+
+def _classifier(random: RandomState) -> dict[str, Any]:
+    experiment = _experiment(random, [2, 3], ["softmax"])
+    experiment["data"]["targets"] = [np.eye(3)[random.randint(3)].tolist()]
+    return experiment | {"loss": "cross_entropy"}
+
+
+def _has_one_unit_off(trace: Trace) -> bool:
+    z = trace.before.z[1]
+    return bool(z.min() < -0.04 and z.max() > 0.04 and abs(trace.dz[2][0, 0]) > 0.04)
 
 
 _X, _RATE = _each("a", 0, 2, 1), [Q("learning_rate")]
@@ -167,5 +181,30 @@ PROBLEM_TEMPLATES = {
         ],
         mistakes=(m.no_bias, *_SLOPES, *_DEPTHS, *_UPDATES),
         slack=10,
+    ),
+    "relu": ProblemTemplate(
+        lambda random: _experiment(random, [2, 2, 1], ["relu", "identity"]),
+        given=[*_X, *_each("biases", 1, 2), Q("biases", 2, 0), Q("targets", 2, 0, 0)],
+        blanks=[
+            *_each("z", 1, 2, 1),
+            *_each("a", 1, 2, 1),
+            Q("a", 2, 0, 0),
+            Q("dz", 2, 0, 0),
+            *_each("dz", 1, 2, 1),
+            *_each("dw", 1, 2, 1),
+        ],
+        mistakes=(m.no_bias, m.no_slope, m.error_sign),
+        decimals=3,
+        slack=3,
+        has_zeros=True,
+        accepts=_has_one_unit_off,
+    ),
+    "softmax": ProblemTemplate(
+        _classifier,
+        given=[*_X, *_each("z", 1, 3, 1), *_each("targets", 1, 3, 1)],
+        blanks=[*_each("a", 1, 3, 1), Q("loss"), *_each("dz", 1, 3, 1), *_each("dw", 1, 1, 2)],
+        mistakes=(m.error_sign, m.slope_twice),
+        slack=10,
+        accepts=lambda trace: trace.before.a[1].min() > 0.15 and trace.before.z[1].min() > -1,
     ),
 }

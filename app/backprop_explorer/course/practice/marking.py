@@ -1,4 +1,5 @@
-"""Marks that allow for rounding carried from earlier steps, and name the mistake behind a miss."""
+"""Marks that allow for rounding, give credit for right work on an earlier wrong answer, and name
+the mistake behind a miss."""
 
 import re
 from collections.abc import Mapping
@@ -9,15 +10,24 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from backprop_explorer.course.practice.problems import ProblemRequest, Solved, solved
+from backprop_explorer.course.practice.requests import ProblemRequest
+from backprop_explorer.course.practice.rounded import Rounded
+from backprop_explorer.course.practice.solved import Solved
+from backprop_explorer.course.practice.working import Working, tolerance_of
 from backprop_explorer.data.numbers import bare, looks_numeric
 from backprop_explorer.data.typed import read_number
+from backprop_explorer.engine.arrays import Array
+from backprop_explorer.experiments.limits import MAX_BLANKS
 from backprop_explorer.experiments.validation import Number
 from backprop_explorer.messages.catalogues import Translator
 from backprop_explorer.messages.errors import InputError, excerpt
+from backprop_explorer.notation.quantities import Quantity
 
-Verdict = Literal["right", "wrong", "rough", "unreadable", "empty"]
+Verdict = Literal["right", "carried", "wrong", "rough", "unreadable", "empty"]
 Answer = Number | Annotated[str, Field(max_length=100)]
+EARNING = ("right", "carried")
+MOST_NAMED = 3
+WIDENING = 10  # how many times its own tolerance a carried answer may get
 # 2027-01-04, 1/4/2027, 4-Jan, Jan-04 or 1월 4일
 _DATE = re.compile(
     r"\d+([-/.]) ?\d+\1 ?\d+\.?(?:[ T][\d:]+)?|\d+[-. ]+[A-Za-z]{3}|[A-Za-z]{3}[- ]\d+|\d+월 ?\d+일"
@@ -25,21 +35,24 @@ _DATE = re.compile(
 
 
 class MarkRequest(ProblemRequest):
-    answers: Annotated[dict[str, Answer], Field(max_length=26)]
+    answers: Annotated[dict[str, Answer], Field(max_length=MAX_BLANKS)]
     """By each blank's label. Text may be a fraction, have a decimal comma, or be a shape: 3×4."""
 
 
 @dataclass(frozen=True)
 class Mark:
-    """`mistakes` is empty where no usual one gives the answer, and has several where the answers
-    so far cannot tell them apart. `rough` is right, but to too few decimals."""
+    """`carried` earns its mark: it is right from an earlier wrong answer. `rough` is right, but to
+    too few decimals. `mistakes` is empty where no usual one gives the answer, and has several where
+    the answers so far cannot tell them apart. `answer` is the right one, and `written` theirs."""
 
     label: str
     verdict: Verdict
     mistakes: list[str]
     message: str
     hint: str | None
+    formula: str | None
     answer: str
+    written: str
 
 
 @dataclass(frozen=True)
@@ -50,7 +63,7 @@ class Marked:
 
 
 def mark(request: MarkRequest, say: Translator) -> Marked:
-    problem = solved(request.kind, request.seed).posed(request)
+    problem = request.solved()
     labels = ascii_lowercase[: len(problem.blanks)]
     if stray := next((label for label in request.answers if label not in list(labels)), None):
         raise InputError("no_such_blank", ("answers",), name=excerpt(stray), last=labels[-1])
@@ -58,49 +71,90 @@ def mark(request: MarkRequest, say: Translator) -> Marked:
 
 
 def marked(problem: Solved, answers: Mapping[str, float | str], say: Translator) -> Marked:
-    labels, say = ascii_lowercase[: len(problem.blanks)], problem.notation.translator(say)
+    labels, say = ascii_lowercase[: len(problem.blanks)], problem.subject.translator(say)
     values, unreadable = np.full_like(problem.right, np.nan), {}
     for blank, label in enumerate(labels):
         try:
             if str(answers.get(label, "")).strip():
-                values[blank] = _read(answers[label], is_shape=problem.is_of_shapes)
+                values[blank] = read_answer(answers[label], is_shape=problem.is_of_shapes)
         except InputError as error:
             unreadable[label] = error.message(say)
 
-    def matches(expected: object) -> list[bool]:
-        return list((np.abs(values - np.asarray(expected)) <= problem.tolerance + 1e-12).all(1))
+    tolerances = np.array(problem.tolerances)[:, None] + 1e-12
+
+    def matches(expected: Array) -> list[bool]:
+        return list((np.abs(values - expected) <= tolerances).all(1))
 
     is_right = matches(problem.right)
-    explained = [(name, matches(way)) for name, ways in problem.mistaken.items() for way in ways]
+    missed = [i for i, right in enumerate(is_right) if not (right or np.isnan(values[i, 0]))]
+    carried = _carried(problem, values[:, 0], missed)
+    ways = problem.mistaken.items() if missed else ()
+    explained = [(name, matches(way)) for name, all_ways in ways for way in all_ways]
 
     def mark_of(blank: int, label: str) -> Mark:
         # Of the mistakes that give this answer, the ones that give most of the others too.
         fitting = [(sum(fits), name) for name, fits in explained if fits[blank]]
         names = list(dict.fromkeys(name for count, name in fitting if count == max(fitting)[0]))
         verdict: Verdict = "wrong"
-        if is_right[blank]:
-            verdict = "right"
-        elif np.isnan(values[blank, 0]):
+        if is_right[blank] or blank in carried:
+            verdict = "right" if is_right[blank] else "carried"
+        elif blank not in missed:
             verdict = "unreadable" if label in unreadable else "empty"
         elif not names and any(
             values[blank, 0] == round(problem.right[blank, 0], n) != 0
             for n in range(1, problem.decimals)
         ):
             verdict = "rough"
-        names = names if verdict == "wrong" else []
+        names = names[:MOST_NAMED] if verdict == "wrong" else []
         named = f" {say('mark.or')} ".join(say(f"mistake.{name}") for name in names)
         message = unreadable.get(label) or named or say(f"mark.{verdict}")
-        hints = [say(f"mistake.{name}.hint") for name in names] or [
-            say(f"hint.{_topic(problem, blank)}")
-        ]
-        hint = " ".join(hints) if verdict == "wrong" else None
-        return Mark(label, verdict, names, message, hint, problem.answer_text(blank))
+        hint, formula = _help(problem, blank, names, say) if verdict == "wrong" else (None, None)
+        written = str(answers.get(label, "")).strip()
+        return Mark(
+            label, verdict, names, message, hint, formula, problem.answer_text(blank), written
+        )
 
     marks = [mark_of(blank, label) for blank, label in enumerate(labels)]
-    return Marked(sum(mark.verdict == "right" for mark in marks), len(marks), marks)
+    return Marked(sum(mark.verdict in EARNING for mark in marks), len(marks), marks)
 
 
-def _read(answer: float | str, *, is_shape: bool) -> list[float]:
+def _carried(problem: Solved, values: Array, missed: list[int]) -> list[int]:
+    """The misses that are right from the student's own earlier answers. A 0 after a wrong 0
+    earns nothing, or a sheet of zeros would."""
+    if len(missed) < 2 or problem.is_of_shapes:
+        return []
+    subject, unit, carried = problem.subject, 10.0**-problem.decimals, []
+    theirs, has_wrong_zero = dict[Quantity, Rounded](), False
+    working = Working(subject, problem.decimals, set(problem.given).__contains__, theirs)
+    for i, q in sorted(enumerate(problem.blanks), key=lambda pair: subject.turn(pair[1])):
+        if np.isnan(value := float(values[i])):
+            continue
+        if i in missed and theirs and (value or not has_wrong_zero):
+            expected = working.result(q)
+            tolerance = max(problem.tolerances[i], tolerance_of(expected))
+            # Near a kink or a pole, their own numbers would allow anything.
+            tolerance = min(tolerance, WIDENING * problem.tolerances[i] + abs(expected.value) / 20)
+            carried += [i] * bool(abs(value - expected.value) <= tolerance + 1e-12)
+        if i not in missed:
+            right = float(problem.right[i, 0])
+            theirs[q] = Rounded(value, abs(value - right), unit)
+        else:
+            theirs[q] = Rounded(value, unit / 2, unit)
+            has_wrong_zero |= not (value or i in carried)
+    return carried
+
+
+def _help(
+    problem: Solved, blank: int, mistakes: list[str], say: Translator
+) -> tuple[str, str | None]:
+    hints = " ".join(say(f"mistake.{name}.hint") for name in mistakes)
+    if problem.is_of_shapes:
+        return hints or say("hint.shape"), None
+    q = problem.blanks[blank]
+    return hints or problem.subject.hint(q, say), problem.subject.formula(q)
+
+
+def read_answer(answer: float | str, *, is_shape: bool) -> list[float]:
     if _DATE.fullmatch(str(answer).strip()):
         raise InputError("answer_is_a_date", text=excerpt(answer))
     if not is_shape:
@@ -119,12 +173,3 @@ def _read(answer: float | str, *, is_shape: bool) -> list[float]:
 def _as_typed(cell: str) -> str:
     """A spreadsheet may have saved −0.5 as (0.5)."""
     return bare(cell) if looks_numeric(cell) else cell
-
-
-def _topic(problem: Solved, blank: int) -> str:
-    what, (l, *_) = problem.blanks[blank]
-    if what == "error" and l < len(problem.experiment.network.activations):
-        return f"error.{problem.experiment.rule}"
-    if what == "da" and l < len(problem.experiment.network.activations):
-        return "da.hidden"
-    return "shape" if problem.is_of_shapes else "update" if what.startswith("new_") else what

@@ -69,7 +69,9 @@ def no_transpose(right: Trace) -> Iterator[Trace]:
 def error_sign(right: Trace) -> Iterator[Trace]:
     """Output minus target for the error; or the right error, and no minus on the way to dz."""
     wrong = replace(_scaled(right, -1), dz={l: -dz for l, dz in right.dz.items()})
-    yield replace(wrong, error={l: -error for l, error in right.error.items()})
+    turned = replace(wrong, error={l: -error for l, error in right.error.items()})
+    vars(turned)["da"] = {l: -da for l, da in right.da.items()}  # in place of working it out
+    yield turned
     yield wrong
 
 
@@ -112,3 +114,43 @@ def column_sum(right: Trace) -> Iterator[Trace]:
 
 def no_denominator(right: Trace) -> Iterator[Trace]:
     yield _with_shares(right, lambda W: W)
+
+
+def slope_twice(right: Trace) -> Iterator[Trace]:
+    """Under a cross-entropy dz is a − y, so other targets give that times a (1 − a)."""
+    L = right.network.depth
+    targets = right.before.a[L] - right.dz[L] * right.slope[L]
+    wrong = trace(
+        right.network, right.before.a[0], targets, right.settings, right.old_optimizer_state
+    )
+    errors = wrong.error | {L: right.error[L]}
+    yield replace(wrong, before=right.before, targets=right.targets, error=errors)
+
+
+def _from_layer(first: int, mistake: Mistake, right: Trace) -> Iterator[Trace]:
+    """With the layers before `first` as they should be."""
+    for wrong in mistake(right):
+        network = right.network.copy()
+        for l in network.layers[first - 1 :]:
+            network.Wb[l][...] = wrong.network.Wb[l]
+        yield _on(right, network)
+
+
+def likely_in(right: Trace, first_layer: int | None) -> Iterator[tuple[str, Iterator[Trace]]]:
+    """By somebody whose work starts with that layer's forward pass, or else later."""
+    for mistake in (no_bias, columns_for_rows) if first_layer else ():
+        yield mistake.__name__, _from_layer(first_layer or 1, mistake, right)
+    if not right.has_targets:
+        return
+    settings = right.settings
+    likely: list[Mistake] = [no_slope, slope_of_a, error_sign, no_transpose, one_edge]
+    likely += [update_sign, no_rate]
+    if settings.loss.output:
+        likely += [slope_twice]
+    if settings.rule.denominator:
+        likely += [column_sum, no_denominator]
+    elif len({W.tobytes() for W in right.network.W.values()}) == right.network.depth <= 8:
+        likely += [updated_weights]
+    if right.samples > 1 and settings.reduction == "mean":
+        likely += [no_mean, mean_twice]
+    yield from ((mistake.__name__, mistake(right)) for mistake in likely)

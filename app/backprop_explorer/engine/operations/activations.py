@@ -1,7 +1,8 @@
 """Each activation: forward is A = g(Z), and backward is dZ = dA * g′(Z)."""
 
 import math
-from typing import ClassVar
+from collections.abc import Callable
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -139,3 +140,10 @@ class Softmax(Activation, name="softmax"):
         """Only the diagonal of its Jacobian."""
         A = cls.at(Z).A
         return A * (1 - A)
+
+
+# As the textbooks write them, and so as learners work them out: from a, and not from z.
+SLOPES_FROM_OUTPUT: dict[str, Callable[[Any], Any]] = {
+    "sigmoid": lambda a: a * (1 - a),
+    "tanh": lambda a: 1 - a * a,
+}

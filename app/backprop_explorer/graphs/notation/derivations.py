@@ -51,7 +51,7 @@ def equation(*sides: str | None) -> str:
     return " = ".join(side for i, side in enumerate(kept) if not i or side != kept[i - 1])
 
 
-class _Finder(Pen):
+class Finder(Pen):
     """Notes the cells, and writes nothing."""
 
     def term(self, cell: Cell, *, bare: bool = False) -> str:
@@ -67,7 +67,7 @@ def makers(
     Where that is too far to follow, only its own terms."""
 
     def terms(of: Cell) -> list[Cell]:
-        derive(pen := _Finder(trace, most=MOST_LIT), of, uses if of is cell else None)
+        derive(pen := Finder(trace, most=MOST_LIT), of, uses if of is cell else None)
         return list(pen.used)
 
     direct = terms(cell)

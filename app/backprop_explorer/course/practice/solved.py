@@ -1,0 +1,56 @@
+"""A problem with its answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import floor, log10
+
+import numpy as np
+
+from backprop_explorer.course.practice.subject import Subject
+from backprop_explorer.engine.arrays import Array, ignore_overflow
+from backprop_explorer.notation.numbers import format_number
+from backprop_explorer.notation.quantities import Quantity
+
+Mistaken = dict[str, list[Array]]
+
+
+@dataclass(frozen=True)
+class Solved:
+    """Each row of `right`, and of a mistake's arrays, is one blank's number, or its shape."""
+
+    subject: Subject
+    given: list[Quantity]
+    blanks: list[Quantity]
+    right: Array
+    decimals: int
+    tolerances: Sequence[float]
+    between: Sequence[Quantity] = ()  # what is neither given nor asked for, but needed on the way
+    known_mistakes: Mistaken | None = None
+
+    @cached_property
+    @ignore_overflow
+    def mistaken(self) -> Mistaken:
+        """Only those count that somebody can make who starts from what is given."""
+        if self.known_mistakes is not None:
+            return self.known_mistakes
+        subject, found = self.subject, dict[str, list[Array]]()
+        worked = [*self.blanks, *self.between]
+        first = min(worked, key=subject.turn)
+        later = [q for q in self.given if subject.turn(q)[0]]
+        for name, value in subject.mistakes(first):
+            if np.allclose([*map(value, later)], [*map(subject.value, later)], atol=1e-12):
+                found.setdefault(name, []).append(np.array([[value(q)] for q in self.blanks]))
+        return found
+
+    @property
+    def is_of_shapes(self) -> bool:
+        return len(self.right[0]) == 2
+
+    def answer_text(self, blank: int) -> str:
+        return "×".join(self.text_of(round(value, self.decimals)) for value in self.right[blank])
+
+    def text_of(self, value: float) -> str:
+        """With all the problem's decimals, which a large or a tiny number would else lose."""
+        figures = self.decimals + 1 + floor(log10(abs(value))) if value else 0
+        return format_number(value, self.decimals, max(2, figures))
