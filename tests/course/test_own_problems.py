@@ -137,6 +137,21 @@ def test_a_mistake_is_named_from_the_numbers_that_are_given(api):
     assert marks[0]["mistakes"] == ["fork_overwritten"]
 
 
+def test_a_mistake_in_the_middle_of_a_deep_network_is_named(api):
+    experiment = random_experiment(
+        1, "tanh", "tanh", "half_squared_error", sizes=[2, 2, 2, 2], samples=1
+    )
+    layers = api("trace", experiment)["layers"]
+    body = {"experiment": experiment, "notation": "da", "decimals": 5}
+    row, dz = layers[2]["weights"][0], layers[2]["dz"]
+    for blank, answer, mistake in [
+        ("dz:1:0", layers[1]["da"][0][0], "no_slope"),
+        ("da:1:0", row[0] * dz[0][0] + row[1] * dz[1][0], "no_transpose"),
+    ]:
+        marks = api("practice/mark", body, blanks=[blank], answers={"a": answer})["marks"]
+        assert marks[0]["mistakes"] == [mistake]
+
+
 def test_each_student_gets_other_numbers_that_are_fit_for_hand_calculation():
     body = MAZUR | {"blanks": ["a:1:0:0", "dw:1:0:0"], "varied": True, "given": "start"}
     sheets = [ProblemRequest.read(body | {"seed": seed}).solved() for seed in range(30)]

@@ -259,10 +259,17 @@ def test_a_fraction_that_became_a_date_is_called_that(client, date):
 def test_the_marks_keep_name_and_number_apart(client):
     headings, row = filled_in(client, {"seed": 5}, ["Ada"])
     text = upload(client, [["Number", *headings], ["0071", *row]], "seed=5&form=csv").text
+    assert [*scores(upload(client, [["Group", *headings], ["B", *row]]))] == ["Ada"]
     assert [cells[:3] for cells in csv.reader(io.StringIO(text[1:]))] == [
         ["Number", "Name", "Sheet"],
         ["0071", "Ada", "1"],
     ]
+
+
+def test_a_row_that_a_decimal_comma_has_shifted_is_refused_as_that(client):
+    rows = filled_in(client, {"seed": 5}, ["Ada"])
+    rows[1][2:3] = ["0", "5"]
+    assert upload(client, rows).json()["code"] == "table_ragged"
 
 
 def test_a_sheet_does_not_print_the_number_that_gives_the_key(client):

@@ -5,6 +5,7 @@ import type {
   Choices,
   Computation,
   Experiment,
+  Homework,
   Lesson,
   Schemas,
   Trace,
@@ -14,7 +15,6 @@ import { send, Unreachable } from "./transport";
 
 type Posts = { [P in keyof paths]: NonNullable<paths[P]["post"]> };
 export type TableQuery = Posts["/api/data/preview"]["parameters"]["query"];
-export type MarkingQuery = Posts["/api/homework/mark"]["parameters"]["query"];
 export type ExportForm = Posts["/api/export/{form}"]["parameters"]["path"]["form"];
 export type Paper = Posts["/api/homework/{paper}"]["parameters"]["path"]["paper"];
 
@@ -106,15 +106,10 @@ export const api = {
   findBug: (body: Schemas["WorkRequest"]) => answer(POST("/api/check", { body })),
   paper: (paper: Paper, body: Schemas["PrintRequest"]) =>
     attachment(POST("/api/homework/{paper}", { params: { path: { paper } }, body, ...UNREAD })),
-  markClass: (file: Blob, query: MarkingQuery) =>
-    answer(POST("/api/homework/mark", { params: { query }, ...upload(file) })) as Promise<
-      Schemas["ClassMarks"]
-    >,
-  marksFile: (file: Blob, query: MarkingQuery) =>
-    attachment(
-      POST("/api/homework/mark", {
-        params: { query: { ...query, form: "csv" } },
-        ...{ ...upload(file), ...UNREAD },
-      }),
-    ),
+  openHomework: (file: Blob) =>
+    answer(POST("/api/homework/open", upload(file))) as Promise<Homework>,
+  sheet: (body: Schemas["SheetRequest"]) => answer(POST("/api/homework/sheet", { body })),
+  handIn: (body: Schemas["HandInRequest"]) => answer(POST("/api/homework/hand-in", { body })),
+  collect: (body: Schemas["CollectRequest"]) => answer(POST("/api/homework/collect", { body })),
+  markClass: (body: Schemas["MarksRequest"]) => answer(POST("/api/homework/marks", { body })),
 };

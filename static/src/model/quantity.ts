@@ -33,6 +33,7 @@ export interface Quantity {
 }
 
 export const isOfEdge = (what: string) => OF_EDGE.includes(what);
+export const isOfUnit = (what: string) => OF_UNIT.includes(what) || isOfBias(what);
 export const isOfBias = (what: string) => OF_BIAS.includes(what);
 
 /** What a unit gathers on the way back, and what reaches it along each edge. */

@@ -57,4 +57,10 @@ export type LessonScene = Omit<Schemas["ShownScene"], keyof Opened | "graph" | "
   Viewed & { moves: Stage[] };
 export type Lesson = { title: string; scenes: LessonScene[]; notes: string[] };
 export type TableData = Schemas["TableData"];
-export type ProblemName = Schemas["ProblemRequest"]["kind"];
+export type ProblemName = NonNullable<Schemas["ProblemRequest"]["kind"]>;
+export type ProblemRequest = Schemas["ProblemRequest"];
+export type Problem = Schemas["Problem"];
+export type Blank = Schemas["Blank"];
+export type Homework = Required<Schemas["Homework"]> & { id: string };
+/** By a blank's label. */
+export type Answers = Record<string, string>;

@@ -1,12 +1,12 @@
-export function FilePicker({
-  label,
-  accept,
-  onFile,
-}: {
+interface Props {
   label: string;
   accept?: string;
-  onFile(file: File): void;
-}) {
+  onFile?(file: File): void;
+  /** In its place, where several may be picked. */
+  onFiles?(files: File[]): void;
+}
+
+export function FilePicker({ label, accept, onFile, onFiles }: Props) {
   return (
     <label class="button picker">
       {label}
@@ -14,9 +14,10 @@ export function FilePicker({
         type="file"
         class="unseen"
         accept={accept}
+        multiple={Boolean(onFiles)}
         onChange={({ currentTarget }) => {
-          const [file] = currentTarget.files ?? [];
-          if (file) onFile(file);
+          const files = [...(currentTarget.files ?? [])];
+          if (files.length) onFiles ? onFiles(files) : onFile?.(files[0]);
           currentTarget.value = ""; // so that the same file can be picked again
         }}
       />

@@ -111,7 +111,7 @@ class GraphSubject(Subject):
         if not 1 <= len(node.shape) <= 2:
             return None
         across, symbol = node.shape[-1], "d" * (what == "gradient") + self.trace.names.symbol(node)
-        printed = self.printed(q)._replace(after="")
+        printed = Printed(self.printed(q).letter)
         return InArray(symbol, printed, (node.size // across, across), *divmod(at, across))
 
     def name(self, q: Quantity, say: Translator) -> str:

@@ -7,6 +7,7 @@ from backprop_explorer.course import wrong_parts
 from backprop_explorer.engine.arrays import Array
 from backprop_explorer.engine.network import Network
 from backprop_explorer.engine.operations.activations import Activation
+from backprop_explorer.engine.rules import Rule
 from backprop_explorer.engine.trace import Trace, trace
 
 Mistake = Callable[[Trace], Iterator[Trace]]  # the ways in which it can be made
@@ -136,21 +137,41 @@ def _from_layer(first: int, mistake: Mistake, right: Trace) -> Iterator[Trace]:
         yield _on(right, network)
 
 
-def likely_in(right: Trace, first_layer: int | None) -> Iterator[tuple[str, Iterator[Trace]]]:
-    """By somebody whose work starts with that layer's forward pass, or else later."""
-    for mistake in (no_bias, columns_for_rows) if first_layer else ():
-        yield mistake.__name__, _from_layer(first_layer or 1, mistake, right)
+def _back_from_layer(first: int, mistake: Mistake, right: Trace) -> Iterator[Trace]:
+    """With the slopes and the shares of the layers after `first` as they should be."""
+    network, rule = right.network, right.settings.rule
+    later = {network.W[l].tobytes() for l in network.layers[first:]}
+    for wrong in mistake(right):
+        yield wrong
+        if later:
+
+            def shares(W: Array, theirs: Rule = wrong.settings.rule) -> Array:
+                return (rule if W.tobytes() in later else theirs).shares(W)
+
+            activations = wrong.network.activations[:first] + network.activations[first:]
+            yield _with_shares(_on(right, replace(network, activations=activations)), shares)
+
+
+def likely_in(right: Trace, l: int, *, is_forward: bool) -> Iterator[tuple[str, Iterator[Trace]]]:
+    """By somebody whose work starts at layer l, going forward or going back."""
+    for mistake in (no_bias, columns_for_rows) if is_forward else ():
+        yield mistake.__name__, _from_layer(l, mistake, right)
     if not right.has_targets:
         return
-    settings = right.settings
-    likely: list[Mistake] = [no_slope, slope_of_a, error_sign, no_transpose, one_edge]
-    likely += [update_sign, no_rate]
+    settings, depth = right.settings, right.network.depth
+    of_shares = [
+        no_transpose,
+        one_edge,
+        *[column_sum, no_denominator] * bool(settings.rule.denominator),
+    ]
+    for first, some in ((l, [no_slope, slope_of_a]), (l + 1, of_shares)):
+        for mistake in some:
+            yield mistake.__name__, _back_from_layer(depth if is_forward else first, mistake, right)
+    others: list[Mistake] = [error_sign, update_sign, no_rate]
     if settings.loss.output:
-        likely += [slope_twice]
-    if settings.rule.denominator:
-        likely += [column_sum, no_denominator]
-    elif len({W.tobytes() for W in right.network.W.values()}) == right.network.depth <= 8:
-        likely += [updated_weights]
+        others += [slope_twice]
+    if settings.rule.carries_dz and depth <= 8:
+        others += [updated_weights]
     if right.samples > 1 and settings.reduction == "mean":
-        likely += [no_mean, mean_twice]
-    yield from ((mistake.__name__, mistake(right)) for mistake in likely)
+        others += [no_mean, mean_twice]
+    yield from ((mistake.__name__, mistake(right)) for mistake in others)

@@ -100,8 +100,9 @@ class NetworkSubject(Subject):
     def mistakes(self, first: Quantity) -> Iterator[Way]:
         if (cost := 300 + 6 * self.source.pass_cost(self.trace.samples)) > MOST_MISTAKE_COST:
             return
-        phase, l, *_ = self.turn(first)
-        for name, ways in m.likely_in(self.trace, l if phase == FORWARD else None):
+        phase = self.turn(first)[0]
+        l = first.at[0] if phase in (FORWARD, BACKWARD) else self.trace.network.depth
+        for name, ways in m.likely_in(self.trace, l, is_forward=phase == FORWARD):
             spend(2 * cost)
             try:
                 yield from ((name, partial(value_of, way)) for way in ways)

@@ -31,16 +31,12 @@ class Solved:
     @cached_property
     @ignore_overflow
     def mistaken(self) -> Mistaken:
-        """Only those count that somebody can make who starts from what is given."""
         if self.known_mistakes is not None:
             return self.known_mistakes
-        subject, found = self.subject, dict[str, list[Array]]()
-        worked = [*self.blanks, *self.between]
-        first = min(worked, key=subject.turn)
-        later = [q for q in self.given if subject.turn(q)[0]]
-        for name, value in subject.mistakes(first):
-            if np.allclose([*map(value, later)], [*map(subject.value, later)], atol=1e-12):
-                found.setdefault(name, []).append(np.array([[value(q)] for q in self.blanks]))
+        found: Mistaken = {}
+        first = min((*self.blanks, *self.between), key=self.subject.turn)
+        for name, value in self.subject.mistakes(first):
+            found.setdefault(name, []).append(np.array([[value(q)] for q in self.blanks]))
         return found
 
     @property

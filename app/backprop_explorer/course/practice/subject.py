@@ -18,7 +18,8 @@ Numbers = Callable[[Quantity], Rounded]  # as they stand on somebody's paper
 Way = tuple[str, Callable[[Quantity], float]]  # a mistake, and the numbers that come of it
 
 
-class Printed(NamedTuple):
+@dataclass(frozen=True)
+class Printed:
     """A symbol for paper, where there is no LaTeX."""
 
     letter: str

@@ -73,7 +73,14 @@ export function DraftEditor({ title, scenes }: { title: string; scenes: DraftSce
           <li key={scene.id}>
             <div class="panel-bar">
               <h3>
-                {i + 1} · {t(scene.race ? "ui.race" : `ui.page.${scene.viewpoint.page ?? "step"}`)}{" "}
+                {i + 1} ·{" "}
+                {t(
+                  scene.problem
+                    ? "ui.page.practice"
+                    : scene.race
+                      ? "ui.race"
+                      : `ui.page.${scene.viewpoint.page ?? "step"}`,
+                )}{" "}
                 {!scene.graph && `· ${recipeOf(scene.experiment).sizes.join("-")}`}
               </h3>
               <IconButton
@@ -103,7 +110,7 @@ export function DraftEditor({ title, scenes }: { title: string; scenes: DraftSce
                 onText={(text) => amend(scene, { [name]: text }, `${scene.id} ${name}`)}
               />
             ))}
-            {(scene.graph || scene.viewpoint.page === "step") && (
+            {!scene.problem && (scene.graph || scene.viewpoint.page === "step") && (
               <Toggle
                 label={t("ui.predict")}
                 value={scene.predict}

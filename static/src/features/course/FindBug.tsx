@@ -11,8 +11,8 @@ import { complain } from "../../ui/status";
 import { Failure, useAnswer } from "../../ui/useAnswer";
 import { BugReport } from "./BugReport";
 import { EXAMPLES, type Pasted, pasted, requestOf } from "./pasted";
-import { leaveSolution, openSolution, solutionIsOpen } from "./progress";
 import { Solution } from "./Solution";
+import { leaveSolution, openSolution, solutionIsOpen } from "./workedSolution";
 
 const LAYOUTS = { ng: "W·X (Ng)", saito: "X·W (Saito)", pytorch: "X·Wᵀ (PyTorch)" } as const;
 const UNNAMED = { hidden: null, output: null, loss: null, layout: null, l2: "" };

@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import { api } from "../../api/client";
+import type { Blank, ProblemRequest } from "../../model/types";
 import { language, t } from "../../preferences";
 import { IconButton } from "../../ui/controls";
 import { useSqueezeToFit } from "../../ui/fitting";
@@ -8,8 +9,11 @@ import { place } from "../../ui/route";
 import { complain } from "../../ui/status";
 import { Tex } from "../../ui/Tex";
 import { Pending, useAnswer } from "../../ui/useAnswer";
+import { answering } from "../practice/ProblemPage";
+import { ProblemView } from "../practice/ProblemView";
 import { Contents } from "./Contents";
 import { ExplorerOf } from "./Explorer";
+import type { OpenScene } from "./scene";
 import { copyIntoDraft } from "./shelf";
 import { Collapse, ParityTool, ShapesTool, TentTool } from "./Tools";
 import type { Visit } from "./tour";
@@ -25,6 +29,7 @@ import {
   showAnswer,
   visit,
 } from "./tour";
+import { solutionAt } from "./workedSolution";
 
 const TOOLS = { shapes: ShapesTool, parity: ParityTool, tent: TentTool, collapse: null };
 
@@ -45,14 +50,36 @@ export function Lessons() {
 
 export function SceneView({ visit }: { visit: Visit }) {
   const { session, tool: settings } = visit.scene;
-  const { tool, shows } = visit.lesson.scenes[visit.index];
+  const { tool, shows, problem } = visit.lesson.scenes[visit.index];
   const Tool = tool && TOOLS[tool];
+  const posed = !visit.scene.isAnswered.value && problem;
   return (
-    <div class={`lesson of-${Tool ? "tool" : session.page.value}`} data-shows={shows.join(" ")}>
+    <div
+      class={`lesson of-${posed ? "problem" : Tool ? "tool" : session.page.value}`}
+      data-shows={shows.join(" ")}
+    >
       <SceneCard visit={visit} />
-      {Tool ? <Tool settings={settings} /> : <ExplorerOf session={session} />}
+      {posed ? (
+        <SceneProblem key={session.id} request={posed} scene={visit.scene} />
+      ) : Tool ? (
+        <Tool settings={settings} />
+      ) : (
+        <ExplorerOf session={session} />
+      )}
     </div>
   );
+}
+
+/** The scene's own pass is the worked solution, which takes the problem's place. */
+function SceneProblem({ request, scene }: { request: ProblemRequest; scene: OpenScene }) {
+  const asked = useAnswer(() => api.problem(request), [language.value]);
+  const problem = asked.answer;
+  if (!problem) return <Pending on={asked} />;
+  const showSolution = (blank?: Blank) =>
+    scene.session
+      .open(solutionAt(problem, blank))
+      .then(() => (scene.isAnswered.value = true), complain);
+  return <ProblemView {...answering(problem)} {...{ request, showSolution }} />;
 }
 
 /** Plain text, but for LaTeX between \( and \). */
@@ -64,9 +91,12 @@ const Words = ({ text }: { text: string }) => (
 
 function SceneCard({ visit }: { visit: Visit }) {
   const { lesson, index, name, scene } = visit;
-  const { title, text, task, answer, tool } = lesson.scenes[index];
+  const { title, text, task, answer, tool, problem } = lesson.scenes[index];
   const isAnswered = scene.isAnswered.value;
-  const [isLast, isAsking] = [index === lesson.scenes.length - 1, answer && !isAnswered];
+  const [isLast, isAsking] = [
+    index === lesson.scenes.length - 1,
+    (answer || problem) && !isAnswered,
+  ];
   const body = useSqueezeToFit<HTMLDivElement>(["small", "smaller"]);
   useEffect(
     () => body.current?.scrollTo(0, isAnswered ? body.current.scrollHeight : 0),
@@ -132,8 +162,13 @@ function SceneCard({ visit }: { visit: Visit }) {
           label={t("ui.lesson.restart")}
           onClick={() => restartScene(visit)}
         />
+        {problem && isAnswered && (
+          <button type="button" onClick={() => restartScene(visit)}>
+            {t("ui.practice.back")}
+          </button>
+        )}
         {isAsking && (
-          <button type="button" class="primary" onClick={() => showAnswer(visit)}>
+          <button type="button" class={problem ? "" : "primary"} onClick={() => showAnswer(visit)}>
             {t("ui.lesson.answer")}
           </button>
         )}

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import type { Session } from "../../session/session";
 import { Icon } from "../../ui/Icon";
 import { ExplorerOf } from "./Explorer";
-import { closeSolution } from "./progress";
+import { closeSolution } from "./workedSolution";
 
 interface Props {
   session: Session;

@@ -96,7 +96,7 @@ export async function openScene(scene: LessonScene) {
     if (race && training.race.results.value?.state !== null)
       return () => void training.race.start();
     if (nextMove() < moves.length) return move;
-    return scene.answer ? reveal : null;
+    return scene.answer || scene.problem ? reveal : null;
   }
 
   /** Brings whatever is under way to its end, as fast as it goes. */

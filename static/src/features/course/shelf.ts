@@ -5,7 +5,7 @@ import { keepTablesIn } from "../../api/tables";
 import { Refusal } from "../../api/transport";
 import { isEqual } from "../../model/equality";
 import { reverted } from "../../model/merging";
-import type { Lesson, LessonScene, Viewed } from "../../model/types";
+import type { Lesson, LessonScene, Problem, Schemas, Viewed } from "../../model/types";
 import { t } from "../../preferences";
 import { fileText, forALink, VERSION } from "../../session/files";
 import { own } from "../../session/own";
@@ -17,7 +17,9 @@ import { tell, warn } from "../../ui/status";
 
 const FORMAT = "backprop-explorer-lesson";
 
-type Captioned = Viewed & Pick<LessonScene, "title" | "text" | "task" | "answer" | "predict">;
+type Captioned = Viewed &
+  Pick<LessonScene, "title" | "text" | "task" | "answer" | "predict"> &
+  Partial<Pick<LessonScene, "problem">>;
 export type DraftScene = Captioned & { id: string };
 
 interface Shelf {
@@ -65,6 +67,19 @@ export function collectScene({ snapshot, page, playerInView }: Session) {
       : t(opened.race ? "ui.race" : `ui.page.${page.value}`);
   return addScenes([
     { ...opened, viewpoint: rest, title, text: "", task: "", answer: "", predict },
+  ]);
+}
+
+/** All who follow a lesson see the same numbers, which its words may quote. */
+export function addProblemScene(own: Schemas["OwnProblem"], { title }: Problem) {
+  const { experiment, graph, ...problem } = own;
+  const { notation, samples_as } = own;
+  const viewed = graph
+    ? { graph, viewpoint: { page: "graph" } }
+    : { experiment, viewpoint: { notation, samples_as } };
+  const captions = { title, text: "", task: "", answer: "", predict: false };
+  return addScenes([
+    { ...(viewed as Viewed), ...captions, problem: { ...problem, varied: false } },
   ]);
 }
 

@@ -4,12 +4,14 @@ import type { Run } from "../../model/run";
 import type { Trained, Viewed } from "../../model/types";
 import { t } from "../../preferences";
 import { inView } from "../../session/context";
+import { own } from "../../session/own";
 import type { Session } from "../../session/session";
 import { Menu } from "../../ui/controls";
 import { FilePicker } from "../../ui/FilePicker";
 import { attempt, complain } from "../../ui/status";
 import { collectScene } from "../course/shelf";
 import { visit } from "../course/tour";
+import { startMaking } from "../practice/making";
 import { openFile } from "./opening";
 import { saveLessonAsSlides, savePassAsSlides, savePng, saveSvg } from "./picture";
 import { exportHistory, exportPass, exportTraining, saveFile } from "./saving";
@@ -71,6 +73,7 @@ function Exports({ session }: { session: Session }) {
       : !(page.value === "graph" ? graph : stepper).work.value
   )
     return null;
+  const canMakeProblem = session === own && (page.value === "step" || page.value === "graph");
   const opened = () => session.snapshot() as Viewed;
   const ofRun = () => [training.run.peek() as Run, training.trained.peek() as Trained] as const;
   const script = (library: ExportForm) => () =>
@@ -82,6 +85,7 @@ function Exports({ session }: { session: Session }) {
         act={() => saveFile(opened())}
       />
       <Item name="ui.draft.add" act={() => collectScene(session)} />
+      {canMakeProblem && <Item name="ui.make" act={async () => startMaking(session)} />}
       <h3>{t(isTraining ? "ui.export.of_next_step" : "ui.export.of_pass")}</h3>
       <Item name="ui.export.html" act={() => exportPass(opened(), "html")} />
       {!isTraining && (

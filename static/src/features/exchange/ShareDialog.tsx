@@ -7,13 +7,15 @@ import { t } from "../../preferences";
 import { inView } from "../../session/context";
 import { sharing } from "../../session/files";
 import { dataIn } from "../../session/stored";
+import { Copyable } from "../../ui/Copyable";
 import { Note, Toggle } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { HIDEABLE, page, place } from "../../ui/route";
 import { attempt } from "../../ui/status";
 import { Failure, useAnswer } from "../../ui/useAnswer";
-import { solutionIsOpen } from "../course/progress";
 import { draftLinkText, isOnTheShelf, saveDraft } from "../course/shelf";
+import { solutionIsOpen } from "../course/workedSolution";
+import { homeworkAt, saveHomework } from "../homework/desk";
 import { fitting, linkText, saveFile } from "./saving";
 
 const QR_CAPACITY = 2953;
@@ -32,6 +34,18 @@ function sharedNow(): Shared {
     return { about: "ui.draft.share.about", content: draftLinkText, save };
   }
   const isAtAProblem = page.value === "practice" && !solutionIsOpen.value;
+  const homework = isAtAProblem && homeworkAt(place.value);
+  if (homework) {
+    const save = {
+      name: "ui.homework.save_file",
+      act: () => homework().then(saveHomework),
+    } as const;
+    return {
+      about: "ui.homework.share.about",
+      content: () => homework().then(JSON.stringify),
+      save,
+    };
+  }
   const opened = !isAtAProblem && inView.value?.snapshot();
   if (opened) {
     const save = {
@@ -105,31 +119,6 @@ export function ShareDialog() {
         </div>
       )}
     </Dialog>
-  );
-}
-
-function Copyable({ label, text }: { label: string; text: string }) {
-  const [copied, setCopied] = useState("");
-  function copy({ currentTarget }: MouseEvent) {
-    (currentTarget as Element).parentElement?.querySelector("input")?.select();
-    // The newer clipboard API needs HTTPS, which a classroom's address does not have.
-    if (document.execCommand("copy")) setCopied(text);
-  }
-  return (
-    <div class="field">
-      <span>{label}</span>
-      <div class="copyable entry">
-        <input
-          readOnly
-          aria-label={label}
-          value={text}
-          onFocus={({ currentTarget }) => currentTarget.select()}
-        />
-        <button type="button" onClick={copy}>
-          {t(copied === text ? "ui.share.copied" : "ui.share.copy")}
-        </button>
-      </div>
-    </div>
   );
 }
 

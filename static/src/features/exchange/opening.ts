@@ -1,4 +1,4 @@
-/** What comes in: links, experiment files and tables. What is damaged leaves the work alone. */
+/** What comes in: links, files, tables and hand-ins. What is damaged leaves the work alone. */
 
 import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
@@ -9,11 +9,13 @@ import { fileIn, LINK_PREFIX } from "../../model/link";
 import type { TableData } from "../../model/types";
 import { t } from "../../preferences";
 import { own } from "../../session/own";
-import { place, settleAt } from "../../ui/route";
+import { navigate, page, place, settleAt } from "../../ui/route";
 import { attempt, complain, warn } from "../../ui/status";
 import type { Asked } from "../../ui/useAnswer";
 import { useAnswer } from "../../ui/useAnswer";
 import { receiveLesson } from "../course/shelf";
+import { markFiles } from "../homework/classMarks";
+import { receiveHomework } from "../homework/desk";
 
 /** The table being chosen, and how it was read last time, if it is in use. */
 export const upload = signal<{ file?: Blob; known?: TableData; inUse?: TableData } | null>(null);
@@ -33,6 +35,7 @@ export async function chooseTable(inUse: TableData) {
 async function openExperiment(file: Blob) {
   const text = await file.text();
   if (/"format":\s*"backprop-explorer-lesson"/.test(text)) return receiveLesson(text);
+  if (/"format":\s*"backprop-explorer-homework"/.test(text)) return receiveHomework(text);
   const opened = await api.open(file);
   await keepTablesIn(text);
   await own.open(opened);
@@ -43,9 +46,17 @@ async function openExperiment(file: Blob) {
 export async function openFile(file: File) {
   // A copy, since the file on disk may change while the browser keeps it.
   const content = new Blob([await file.arrayBuffer()]);
-  if (file.name.endsWith(".json") || /^\s*\{/.test(await content.slice(0, 100).text()))
-    await attempt(openExperiment(content));
+  const start = await content.slice(0, 10_000).text();
+  if (file.name.endsWith(".json") || /^\s*\{/.test(start)) await attempt(openExperiment(content));
+  else if (isAtHomework() || /BPX1-/.test(start) || /\.zip$/i.test(file.name)) await mark([file]);
   else upload.value = { file: content };
+}
+
+const isAtHomework = () => page.peek() === "practice" && place.peek()[0] === "homework";
+
+function mark(files: File[]) {
+  if (!isAtHomework()) navigate("practice", "homework");
+  return attempt(markFiles(files));
 }
 
 export function acceptDroppedFiles() {
@@ -54,10 +65,10 @@ export function acceptDroppedFiles() {
     (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
   );
   addEventListener("drop", (event) => {
-    const [file] = event.dataTransfer?.files ?? [];
-    if (!file) return;
+    const files = [...(event.dataTransfer?.files ?? [])];
+    if (!files.length) return;
     event.preventDefault();
-    openFile(file).catch(complain);
+    (files.length > 1 ? mark(files) : openFile(files[0])).catch(complain);
   });
 }
 

@@ -11,6 +11,9 @@ import { pointed, quantityAt } from "../../ui/pointing";
 import { complain } from "../../ui/status";
 import { Tex } from "../../ui/Tex";
 import { useAnswer } from "../../ui/useAnswer";
+import { makingIn, toggleBlank } from "../practice/making";
+import { Prediction } from "../practice/Prediction";
+import { ProblemMaker } from "../practice/ProblemMaker";
 import { GradientCheck, isChecking } from "../stepper/GradientCheck";
 import { Panel } from "../stepper/Panel";
 import { usePlayerKeys } from "../stepper/playerKeys";
@@ -25,7 +28,8 @@ import { GraphToolbar } from "./GraphToolbar";
 const DWELL_MS = 40;
 
 export function GraphPage() {
-  const { player, descent, enter, look, ...graph } = useSession().graph;
+  const session = useSession();
+  const [{ player, descent, enter, look, ...graph }, making] = [session.graph, makingIn(session)];
   const [work, moment] = [graph.work.value as GraphWork, player.moment.value as GraphMoment];
   const { trace: picture, step, answerHidden } = moment;
   const examples = useAnswer(api.graphExamples, [language.value]).answer ?? [];
@@ -45,6 +49,7 @@ export function GraphPage() {
     const [target, id, trail] = [event.target as Element, quantityAt(event), player.trail.value];
     if (!id || id === trail.at(-1)) return;
     player.pause();
+    if (making) return toggleBlank(session, id);
     player.inspect(
       target.closest(".around")
         ? trail.with(-1, id)
@@ -56,7 +61,13 @@ export function GraphPage() {
 
   const [explained, updates] = [explanation.answer, updatesOf(work.graph.state)];
   const asked = hovered.answer ?? explained;
-  const lit = asked ? [asked.quantity, ...asked.lit] : answerHidden ? [] : (step.lit ?? []);
+  const lit = making
+    ? making.blanks
+    : asked
+      ? [asked.quantity, ...asked.lit]
+      : answerHidden
+        ? []
+        : (step.lit ?? []);
   const downhill = () => descent.step(() => player.seek(0)).catch(complain);
   const example = examples.find(({ graph }) => graph.program === work.graph.program);
   return (
@@ -89,15 +100,21 @@ export function GraphPage() {
             </div>
           )}
         </GraphStage>
-        <Panel moment={moment} explanation={explanation}>
-          {explained ? (
+        <Panel moment={moment} explanation={explanation} isTaken={making !== null}>
+          {making ? (
+            <ProblemMaker making={making} lines={step.numbers ?? []} />
+          ) : explained ? (
             <CellInspector
               explained={explained}
               digits={picture.digits}
               isStale={explanation.isStale}
             />
           ) : (
-            <GraphStepPanel moment={moment} pointedAt={hovered.answer}>
+            <GraphStepPanel
+              moment={moment}
+              pointedAt={hovered.answer}
+              prediction={<Prediction moment={moment} pass={{ graph: work.graph }} />}
+            >
               {moment.index === 0 && updates > 0 && <Note>{t("ui.graph.moved")}</Note>}
               {moment.index === 0 && !updates && example && !picture.trail.length && (
                 <About example={example} />

@@ -9,10 +9,11 @@ import { StepHeading } from "../stepper/StepHeading";
 interface Props {
   moment: GraphMoment;
   pointedAt?: Schemas["CellExplanation"] | null;
+  prediction?: ComponentChildren;
   children?: ComponentChildren;
 }
 
-export function GraphStepPanel({ moment, pointedAt, children }: Props) {
+export function GraphStepPanel({ moment, pointedAt, prediction, children }: Props) {
   const { formula = [], numbers = [], notes = [], lit = [], trial, more } = moment.step;
   const rule = formula.length > 0 && (
     <div class="rule">
@@ -23,12 +24,14 @@ export function GraphStepPanel({ moment, pointedAt, children }: Props) {
     return (
       <>
         <StepHeading moment={moment} />
+        {prediction}
         {rule}
       </>
     );
   return (
     <>
       <StepHeading moment={moment} />
+      {prediction}
       {rule}
       {(pointedAt?.numbers || numbers.length > 0) && (
         <div class="working">

@@ -18,15 +18,18 @@ interface Props {
   explanation: Asked<{ quantity: string }>;
   /** Something else that is open. */
   opened?: number | null;
+  /** By something that stays from step to step, and keeps its own place. */
+  isTaken?: boolean;
   children: ComponentChildren;
 }
 
-export function Panel({ moment, explanation, opened = null, children }: Props) {
+export function Panel({ moment, explanation, opened = null, isTaken, children }: Props) {
   const { closePanel } = usePlayer();
   const explained = explanation.answer;
   const isOverlaid = explained !== null || explanation.failure !== null || opened !== null;
   const panel = useSqueezeToFit(useIsInHall() && !isOverlaid ? HALL_SQUEEZES : ["tight"]);
   useLayoutEffect(() => {
+    if (isTaken) return;
     panel.current?.scrollTo(0, 0);
     const isTyping = document.activeElement?.matches(".code textarea");
     if (panel.current && (isOverlaid || moment.index) && !isTyping)

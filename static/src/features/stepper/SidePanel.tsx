@@ -2,11 +2,14 @@ import type { Moment } from "../../model/moment";
 import type { Explanation } from "../../model/types";
 import { t } from "../../preferences";
 import { presets } from "../../session/catalogue";
-import { usePlayer } from "../../session/context";
+import { usePlayer, useSession } from "../../session/context";
 import type { Work } from "../../session/stepper";
 import { Note } from "../../ui/controls";
 import { layerTitle } from "../../ui/names";
 import type { Asked } from "../../ui/useAnswer";
+import { makingIn } from "../practice/making";
+import { Prediction } from "../practice/Prediction";
+import { ProblemMaker } from "../practice/ProblemMaker";
 import { Inspector } from "./Inspector";
 import { LayerEditor } from "./LayerEditor";
 import { Panel, TrailBar } from "./Panel";
@@ -22,9 +25,15 @@ export function SidePanel({
   explanation: Asked<Explanation>;
 }) {
   const [explained, layer] = [explanation.answer, usePlayer().openLayer.value];
+  const [making, { notation, samples_as }] = [makingIn(useSession()), work.lens];
+  const prediction = (
+    <Prediction moment={moment} pass={{ experiment: work.experiment, notation, samples_as }} />
+  );
   return (
-    <Panel moment={moment} explanation={explanation} opened={layer}>
-      {explained ? (
+    <Panel moment={moment} explanation={explanation} opened={layer} isTaken={making !== null}>
+      {making && layer === null ? (
+        <ProblemMaker making={making} lines={moment.step.numbers} />
+      ) : explained ? (
         <Inspector explained={explained} moment={moment} />
       ) : layer !== null ? (
         <div class="editor">
@@ -32,7 +41,9 @@ export function SidePanel({
           <LayerEditor moment={moment} l={layer} />
         </div>
       ) : (
-        <StepPanel moment={moment}>{moment.index === 0 && <About work={work} />}</StepPanel>
+        <StepPanel moment={moment} prediction={prediction}>
+          {moment.index === 0 && <About work={work} />}
+        </StepPanel>
       )}
     </Panel>
   );

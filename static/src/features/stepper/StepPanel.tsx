@@ -13,7 +13,13 @@ import { Answer, TableRow } from "./TableRow";
 
 const MOST_CELLS_ACROSS = 7;
 
-export function StepPanel({ moment, children }: { moment: Moment; children?: ComponentChildren }) {
+interface Props {
+  moment: Moment;
+  prediction?: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+export function StepPanel({ moment, prediction, children }: Props) {
   const [{ trace, step }, { view }] = [moment, usePlayer()];
   const findings = trace.findings.filter(
     (f) =>
@@ -43,6 +49,7 @@ export function StepPanel({ moment, children }: { moment: Moment; children?: Com
     return (
       <>
         <StepHeading moment={moment} />
+        {prediction}
         {rule}
         {curve}
       </>
@@ -51,6 +58,7 @@ export function StepPanel({ moment, children }: { moment: Moment; children?: Com
   return (
     <>
       <StepHeading moment={moment} />
+      {prediction}
       {step.check && (
         <Note icon={step.check.conserved ? "check" : undefined}>{step.check.message}</Note>
       )}

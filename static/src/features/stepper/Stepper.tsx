@@ -8,6 +8,7 @@ import type { Work } from "../../session/stepper";
 import { Switch } from "../../ui/controls";
 import { quantityAt } from "../../ui/pointing";
 import { useAnswer } from "../../ui/useAnswer";
+import { makingIn, toggleBlank } from "../practice/making";
 import { probeStep } from "./GradientCheck";
 import { usePlayerKeys } from "./playerKeys";
 import { SidePanel } from "./SidePanel";
@@ -16,7 +17,8 @@ import { Toolbar } from "./Toolbar";
 import { Transport } from "./Transport";
 
 export function Stepper({ moment, work }: { moment: Moment; work: Work }) {
-  const { stepper, player } = useSession();
+  const session = useSession();
+  const { stepper, player } = session;
   const explanation = useExplanation(moment, work);
   usePlayerKeys();
   useEffect(() => player.pause, []);
@@ -28,6 +30,7 @@ export function Stepper({ moment, work }: { moment: Moment; work: Work }) {
     if (target.matches("input") || !(id || layer)) return;
     player.pause();
     if (!id) player.inspect([], Number(layer));
+    else if (makingIn(session)) toggleBlank(session, id);
     else if (id !== trail.at(-1)) player.inspect(target.closest(".panel") ? [...trail, id] : [id]);
   }
 

@@ -1,0 +1,87 @@
+/** The problem that is being made from the pass in view. */
+import { api } from "../../api/client";
+import { inNotationOf } from "../../model/quantity";
+import type { Problem, Schemas, Viewed } from "../../model/types";
+import { remembered } from "../../preferences";
+import { own } from "../../session/own";
+import type { Session } from "../../session/session";
+import { complain, moveOn, waitFor } from "../../ui/status";
+
+type OwnProblem = Schemas["OwnProblem"];
+
+export type Making = Required<Omit<OwnProblem, "experiment" | "graph" | "notation" | "samples_as">>;
+
+const NEW: Making = {
+  blanks: [],
+  decimals: null,
+  given: "earlier",
+  varied: false,
+  title: "",
+  text: "",
+};
+
+const inProgress = remembered<(Making & { where: string }) | null>("making", null);
+
+const whereIs = (session: Session) => (session === own ? session.page.value : "elsewhere");
+
+export function makingIn(session: Session): Making | null {
+  const { where, ...making } = inProgress.value ?? { ...NEW, where: "" };
+  if (where !== whereIs(session)) return null;
+  const trace = session.page.value === "step" && session.player.moment.value?.trace;
+  return trace ? { ...making, blanks: making.blanks.map((q) => inNotationOf(trace, q)) } : making;
+}
+
+/** At the end of the way back, where most numbers are in view. */
+export function startMaking(session: Session) {
+  const { moment, seek, closePanel, predicting } = session.playerInView.peek();
+  inProgress.value = { ...NEW, where: whereIs(session) };
+  predicting.value = false;
+  closePanel();
+  const last = moment.peek()?.trace.timeline.findLastIndex(({ phase }) => phase !== "update");
+  seek(last ?? 0);
+}
+
+export function stopMaking() {
+  inProgress.value = null;
+}
+
+export function amend(change: Partial<Making>) {
+  inProgress.value = inProgress.peek() && {
+    ...(inProgress.peek() as Making & { where: string }),
+    ...change,
+  };
+}
+
+export function requestOf(session: Session, making: Making): OwnProblem {
+  const viewed = session.snapshot() as Viewed;
+  if (viewed.graph) return { ...making, graph: viewed.graph };
+  const { notation, samples_as } = viewed.viewpoint;
+  return {
+    ...{ ...making, experiment: viewed.experiment },
+    ...{ notation: notation ?? undefined, samples_as: samples_as ?? undefined },
+  };
+}
+
+/** By itself: with its decimals chosen, and nothing of its data but the batch. */
+export const settled = (request: OwnProblem, { experiment, graph, decimals }: Problem) => ({
+  ...request,
+  ...(graph ? { graph } : { experiment }),
+  decimals,
+});
+
+let picks: Promise<unknown> = Promise.resolve();
+
+/** A number becomes a blank once the server has said that it can be one. Clicks wait their turn. */
+export function toggleBlank(session: Session, quantity: string) {
+  async function toggle() {
+    const making = makingIn(session);
+    if (!making) return;
+    if (making.blanks.includes(quantity))
+      return amend({ blanks: making.blanks.filter((other) => other !== quantity) });
+    const wanted = { ...making, varied: false, blanks: [...making.blanks, quantity] };
+    const { blanks } = await api.problem(requestOf(session, wanted));
+    amend({ blanks: blanks.toSorted((a, b) => a.turn - b.turn).map((blank) => blank.quantity) });
+    moveOn();
+  }
+  picks = waitFor(picks.then(toggle)).catch(complain);
+}
