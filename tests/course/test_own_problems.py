@@ -133,7 +133,7 @@ def test_a_mistake_is_named_from_the_numbers_that_are_given(api):
     body = MAZUR | {"blanks": ["z:2:0:0"], "answers": {"a": 0.506}}
     assert api("practice/mark", body)["marks"][0]["mistakes"] == ["no_bias"]
     fork = {"graph": {"program": "a = 5\nb = 3\nc = a * b\nd = b + 1\ne = c * d"}}
-    marks = api("practice/mark", fork, blanks=["gradient:b"], answers={"a": 20})["marks"]
+    marks = api("practice/mark", fork, blanks=["gradient:b"], answers={"a": 15})["marks"]
     assert marks[0]["mistakes"] == ["fork_overwritten"]
 
 

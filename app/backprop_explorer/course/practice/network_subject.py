@@ -102,6 +102,7 @@ class NetworkSubject(Subject):
             return
         phase = self.turn(first)[0]
         l = first.at[0] if phase in (FORWARD, BACKWARD) else self.trace.network.depth
+        l -= first.what in ("da_parts", "flows", "shares", "row_sum")  # parts of the layer before
         for name, ways in m.likely_in(self.trace, l, is_forward=phase == FORWARD):
             spend(2 * cost)
             try:
