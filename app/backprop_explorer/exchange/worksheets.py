@@ -14,7 +14,6 @@ from backprop_explorer.course.practice.solved import Solved
 from backprop_explorer.exchange.assets import TEMPLATES
 from backprop_explorer.experiments.limits import MAX_SHEETS
 from backprop_explorer.messages.catalogues import Translator
-from backprop_explorer.notation.numbers import format_number
 
 Paper = Literal["worksheets", "key", "table"]
 
@@ -32,7 +31,7 @@ def printed(request: PrintRequest, paper: Paper, say: Translator) -> str:
         rows = (["", sheet, *[""] * len(blanks), homework.code] for sheet in names.values())
         return _csv([headings, *rows])
     sheets = {
-        name: [_key(one.solved(homework)) for one in homework.drawn(n)]
+        name: [_key(one.solved(homework), say) for one in homework.drawn(n)]
         if paper == "key"
         else homework.shown(n, say)
         for n, name in names.items()
@@ -46,12 +45,11 @@ def printed(request: PrintRequest, paper: Paper, say: Translator) -> str:
     )
 
 
-def _key(problem: Solved) -> list[tuple[str, str, str]]:
+def _key(problem: Solved, say: Translator) -> list[tuple[str, str, str]]:
     """Each blank's label, answer and tolerance. One that all share stands only at the last."""
-    texts = [format_number(round(tolerance, 12), 12) for tolerance in problem.tolerances]
-    shown = [text * bool(problem.decimals) for text in texts]
-    if len(set(texts)) == 1:
-        shown[:-1] = [""] * (len(texts) - 1)
+    shown = [f"±{one:.{problem.decimals}f}" * bool(problem.decimals) for one in problem.tolerances]
+    if len(set(shown)) == 1 < len(shown) and problem.decimals:
+        shown = [""] * (len(shown) - 1) + [say("homework.key.each", tolerance=shown[0])]
     return [
         (label, problem.answer_text(blank), tolerance)
         for blank, (label, tolerance) in enumerate(zip(ascii_lowercase, shown, strict=False))

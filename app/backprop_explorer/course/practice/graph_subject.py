@@ -158,6 +158,7 @@ class GraphSubject(Subject):
             output = self.program.output
             key = "fact.upstream" if output.shape else "fact.output"
             facts.append(say(key, output=self.label(output)))
+            facts += [say("fact.d")] * any(x.shape for x in self.program.nodes)
         return facts
 
     @property
