@@ -85,12 +85,14 @@ def test_what_cannot_be_marked_is_named_and_keeps_nobody_else_waiting(client, ho
         "again.txt": hand_in("Ada L", " 1 ")["line"],
         "cut.txt": line[:-20],
         "photo.jpg": b"\xff\xd8\xff\0\0",
+        "torn.zip": zipped({"a": line})[:40],
         "old.txt": hand_in("Cy", "3", homework=other)["line"],
         "copied.txt": hand_in("Di", "4", sheet=sheet)["line"],
     }
     found = collected(client, [homework], files)
     assert len(found["hand_ins"]) == 3
     causes = [
+        "torn.zip: It is damaged",
         "cut.txt is cut short",
         "photo.jpg: It holds no",
         "Cy (old.txt)",
@@ -99,7 +101,12 @@ def test_what_cannot_be_marked_is_named_and_keeps_nobody_else_waiting(client, ho
     ]
     assert [cause in text for cause, text in zip(causes, found["warnings"], strict=True)] == [
         True
-    ] * 5
+    ] * 6
+
+
+def test_a_file_whose_problems_are_changed_is_another_homework(client, homework):
+    assert opened(client, **homework | {"title": "New"})["id"] == homework["id"]
+    assert opened(client, **homework | {"seed": 9})["id"] != homework["id"]
 
 
 def test_the_homework_can_come_along_as_its_file(client, homework, hand_in):
@@ -113,7 +120,8 @@ def test_the_homework_can_come_along_as_its_file(client, homework, hand_in):
 @pytest.mark.parametrize("name", ["form.csv", "form.xlsx"])
 def test_a_forms_own_columns_stay_apart(client, api, homework, hand_in, name):
     rows = [
-        ["Name", "Group", "Paste your line"],
+        ["Responses"],
+        ["Name", "Group", "Paste the line that starts with BPX1- here"],
         ["Ada L.", "B", hand_in("Ada", "0071", {"1a": "5", "1b": "3"})["line"]],
         ["Bo", "A", "I was ill"],
     ]
@@ -125,7 +133,7 @@ def test_a_forms_own_columns_stay_apart(client, api, homework, hand_in, name):
     found = collected(
         client, [homework], {name: text.getvalue() if "csv" in name else workbook.getvalue()}
     )
-    assert found["warnings"] == ["There is no hand-in on line 3: Bo A"]
+    assert found["warnings"] == ["There is no hand-in on line 4: Bo A"]
     result = marks(api, found)
     (row,) = csv.DictReader(io.StringIO(result["spreadsheet"][1:]))
     assert [row[x] for x in ("Name", "Student number", "Name (form)", "Group", "Score")] == [

@@ -215,3 +215,71 @@ def test_a_problem_can_state_every_part_of_the_engine():
         [*ACTIVATIONS, *LOSSES, *RULES, *OPTIMIZERS], CATALOGUES.values()
     ):
         assert f"fact.{name}" in catalogue
+
+
+def on_a_graph(api, program, blanks, *answers):
+    body = {"graph": {"program": program}, "blanks": [f"value:{name}" for name in blanks]}
+    marks = api("practice/mark", body, answers=dict(zip("abc", answers, strict=False)))["marks"]
+    return [mark["verdict"] for mark in marks]
+
+
+def test_neither_a_sheet_of_next_to_nothing_nor_a_pole_earns_marks(api):
+    for kind in ("graph", "fork", "hidden", "output"):
+        answers = dict.fromkeys("abcdef", 0.0001)
+        assert api("practice/mark", {"kind": kind, "seed": 1, "answers": answers})["score"] == 0
+    assert on_a_graph(api, "x = 2\nq = x + 1\nr = 1 / q", "qr", 0, 123) == ["wrong", "wrong"]
+    unrelated = "x = 2\np = x * 3\nz = x - 1\na = relu(z)"
+    assert on_a_graph(api, unrelated, "pza", 0, -1, 0) == ["wrong", "wrong", "carried"]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "x * 0.0625",
+        "x * (1/3)",
+        "var(x, axis=0, ddof=1)",
+        "softmax(x, axis=0)",
+        "conv2d(x, x, stride=(2, 2), padding=(1, 1))",
+        "max_pool2d(x, size=(1, 2), stride=(1, 1))",
+        "leaky_relu(x, leak=0.2)",
+        "stack([x, x, x, x, x], 0)",
+    ],
+)
+def test_an_operation_is_printed_with_all_that_decides_its_result(call):
+    graph = Computation(program=f"x = [[1, 2], [-3, 5]]\nf = {call.replace('leak=', '')}")
+    request = ProblemRequest(graph=graph, blanks=[str(Cell("value", graph.parsed.output))])
+    assert problem(request.solved(), request, 0, SAY).operations[-1].code == call
+
+
+def test_no_student_gets_a_sum_that_is_0_only_on_paper():
+    layers = [
+        {"weights": [[0.5, -0.2], [0.2, 0.7]], "biases": [0.1, 0.1], "activation": "relu"},
+        {"weights": [[0.4, 0.6]], "biases": [0.1], "activation": "identity"},
+    ]
+    experiment = {"network": {"layers": layers}, "data": {"inputs": [[1, 1]], "targets": [[1]]}}
+    own = {"experiment": experiment, "blanks": ["dz:1:0:0"], "given": "start", "varied": True}
+    request = ProblemRequest.read(own)
+    for seed in range(120):
+        solved = request.solved_for(seed)
+        assert (
+            marked(solved, Student(problem(solved, request, seed, SAY)).answers(), SAY).score == 1
+        )
+
+
+def test_a_blank_is_not_given_away_by_its_twin(api):
+    for blank in ("loss", "db:2:0"):
+        answer = api("practice/mark", MAZUR, blanks=[blank], answers={})["marks"][0]["answer"]
+        assert answer not in [
+            x["text"] for x in api("practice/problem", MAZUR, blanks=[blank])["given"]
+        ]
+
+
+def test_layers_with_the_same_weights_are_marked(api):
+    layers = [{"weights": [[1] * n] * m, "activation": "sigmoid"} for m, n in ((3, 2), (2, 3))]
+    experiment = {"network": {"layers": layers}, "data": {"inputs": [[1, 2]], "targets": [[0, 1]]}}
+    assert (
+        api("practice/mark", {"experiment": experiment, "blanks": ["dz:2:0"], "answers": {"a": 5}})[
+            "score"
+        ]
+        == 0
+    )

@@ -10,8 +10,9 @@ _PACKAGE = Path(__file__).parents[1]
 _ROOT = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parents[1]
 
 BUILT = _ROOT / "static" / "dist"
+TEMPLATE_FOLDER = _ROOT / "templates"
 TEMPLATES = Environment(
-    loader=FileSystemLoader(_ROOT / "templates"),
+    loader=FileSystemLoader(TEMPLATE_FOLDER),
     autoescape=select_autoescape(),
     undefined=StrictUndefined,
     trim_blocks=True,

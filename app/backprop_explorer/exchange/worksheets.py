@@ -64,7 +64,7 @@ def marks_csv(marks: ClassMarks, say: Translator) -> str:
     headings += [say(f"homework.{name}") for name in ("sheet", "score", "total", "mistakes")]
     rows = (
         [
-            *map(_inert, [s.columns[heading] for heading in own] or [s.name]),
+            *map(_inert, [s.columns.get(heading, "") for heading in own] or [s.name]),
             s.sheet,
             s.score,
             s.total,

@@ -9,11 +9,11 @@ import anyio
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from backprop_explorer.api.jobs import Answer, Job
 from backprop_explorer.api.routing import refuse
 from backprop_explorer.effort import TooLongError
 from backprop_explorer.messages.errors import InputError
 from backprop_explorer.server.bodies import BodyReader
-from backprop_explorer.server.jobs import Answer, Job
 from backprop_explorer.server.single_flight import SingleFlight
 from backprop_explorer.server.slow_lane import SlowLane
 

@@ -10,10 +10,10 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from pkgutil import resolve_name
 
+from backprop_explorer.api.jobs import Answer, Job
 from backprop_explorer.effort import TooLongError
 from backprop_explorer.messages.errors import InputError
 from backprop_explorer.server.fair_queue import FairQueue
-from backprop_explorer.server.jobs import Answer, Job
 from backprop_explorer.server.lifetime import end_with_parent
 
 MAX_WAITING_COST = 60_000_000

@@ -65,16 +65,19 @@ def mark_class(homework: Homework, hand_ins: Sequence[HandIn], say: Translator) 
 
 def _student(homework: Homework, hand_in: HandIn, say: Translator) -> Student:
     drawn = homework.drawn(hand_in.sheet)
-    problems = [_marked(hand_in, n, one, say) for n, one in enumerate(drawn, 1)]
+    problems = [_marked(homework, hand_in, n, one, say) for n, one in enumerate(drawn, 1)]
     marks = [mark for one in problems for mark in one.marks]
     mistakes = dict.fromkeys(mark.mistakes[0] for mark in marks if len(mark.mistakes) == 1)
     who = hand_in.name, hand_in.columns, hand_in.source, hand_in.sheet
     return Student(*who, sum(one.score for one in problems), len(marks), [*mistakes], problems)
 
 
-def _marked(hand_in: HandIn, number: int, drawn: Drawn, say: Translator) -> Marked:
+def _marked(
+    homework: Homework, hand_in: HandIn, number: int, drawn: Drawn, say: Translator
+) -> Marked:
+    options = hand_in if "notation" in hand_in.model_fields_set else homework
     answers = {label: hand_in.answers.get(f"{number}{label}", "") for label in ascii_lowercase}
-    return marked(drawn.solved(hand_in), answers, say)
+    return marked(drawn.solved(options), answers, say)
 
 
 def doubts_about(
@@ -104,7 +107,9 @@ def _require_the_right_kinds(
             name for name in NAMES if name != kind and len(solved(name, 1).blanks) == total
         ):
             scores = [
-                _marked(one, at + 1, Drawn(other, homework.drawn(one.sheet)[at].seed), say).score
+                _marked(
+                    homework, one, at + 1, Drawn(other, homework.drawn(one.sheet)[at].seed), say
+                ).score
                 for one, _ in best
             ]
             if total in scores and sum(scores) > ours:

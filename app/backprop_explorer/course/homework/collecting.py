@@ -6,12 +6,13 @@ import re
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from backprop_explorer.course.homework.answer_table import MOST_COLUMNS, read_answers
 from backprop_explorer.course.homework.class_marks import doubts_about
-from backprop_explorer.course.homework.hand_ins import OPENING, HandIn, Line, lines_in
+from backprop_explorer.course.homework.hand_ins import HandIn, Line, has_line, lines_in
 from backprop_explorer.course.homework.homework import (
     FORMAT,
     Homework,
@@ -24,6 +25,7 @@ from backprop_explorer.data.tables.cells import grid_of, is_workbook
 from backprop_explorer.data.tables.choices import Reading
 from backprop_explorer.data.tables.grid import Row, check_size
 from backprop_explorer.data.tables.sheets import unpacked_size
+from backprop_explorer.data.tables.text import DELIMITERS, text_grid
 from backprop_explorer.effort import spend
 from backprop_explorer.experiments.limits import MAX_ANSWER_ROWS
 from backprop_explorer.messages.catalogues import Translator
@@ -55,15 +57,30 @@ class Collected:
 def collect(files: Sequence[File], known: Sequence[Homework], say: Translator) -> Collected:
     """A homework's own file may be among the `files`. One that cannot be read is named, and keeps
     no other from being marked."""
-    collector = _Collector(list(known), say)
-    unpacked = _unpacked(files)
-    for file in sorted(unpacked, key=lambda file: not _is_homework(file)):
+    collector, is_alone = _Collector(list(known), say), len(files) == 1
+    check_size(size := sum(map(_unpacked_size, files)))
+    spend(size / 20)
+    waiting = list(files)
+    for file in waiting:
+        try:
+            if _is_archive(file) and file in files:
+                waiting += _members(file)
+                is_alone = False
+            elif _is_homework(file):
+                collector.known.insert(0, read_homework(file.content))
+            else:
+                collector.unread.append(file)
+        except InputError as error:
+            if is_alone or _is_homework(file):
+                raise InputError("in_file", name=file.name, cause=error) from None
+            collector.warn_of(file, error)
+    for file in collector.unread:
         try:
             collector.read(file)
         except InputError as error:
-            if len(unpacked) == 1:
+            if is_alone or error.code == "too_many_hand_ins":
                 raise
-            collector.warnings.append(f"{file.name}: {error.message(say)}")
+            collector.warn_of(file, error)
     return collector.collected()
 
 
@@ -71,11 +88,10 @@ def _is_homework(file: File) -> bool:
     return f'"{FORMAT}"'.encode() in file.content and b"{" in file.content[:20]
 
 
-def _unpacked(files: Sequence[File]) -> list[File]:
-    sizes = (unpacked_size(f.content) if _is_archive(f) else len(f.content) for f in files)
-    check_size(size := sum(sizes))
-    spend(size / 20)
-    return [part for file in files for part in (_members(file) if _is_archive(file) else [file])]
+def _unpacked_size(file: File) -> int:
+    with suppress(InputError):  # a damaged one is named later
+        return unpacked_size(file.content) if _is_archive(file) else len(file.content)
+    return len(file.content)
 
 
 def _is_archive(file: File) -> bool:
@@ -89,31 +105,35 @@ def _members(file: File) -> list[File]:
             if len(names) <= 2 * MAX_ANSWER_ROWS:
                 return [File(name[-150:], archive.read(name)) for name in names]
     except Exception:  # a damaged or locked archive can raise anything
-        raise InputError("archive_unreadable", name=file.name) from None
+        raise InputError("archive_unreadable") from None
     raise InputError("too_many_hand_ins", limit=MAX_ANSWER_ROWS)
 
 
 class _Collector:
     def __init__(self, known: list[Homework], say: Translator) -> None:
         self.known, self.say = known, say
+        self.unread: list[File] = []
         self.found: list[Found] = []
         self.typed: list[tuple[Homework, HandIn]] = []
         self.warnings: list[str] = []
 
+    def warn_of(self, file: File, error: InputError) -> None:
+        self.warnings.append(f"{file.name}: {error.message(self.say)}")
+
     def read(self, file: File) -> None:
-        if _is_homework(file):
-            self.known.insert(0, read_homework(file.content))
-            return
         # A line is ASCII in any encoding that a student's editor saves.
         text = file.content.replace(b"\0", b"").decode("latin-1")
         is_spreadsheet = is_workbook(file.content) or SPREADSHEET.search(file.name)
-        if not is_spreadsheet and OPENING in text.upper():
+        if not is_spreadsheet and has_line(text):
             self._take(file.name, text, {})
             return
         spend(reading_cost(file.content))
         try:
-            rows = grid_of(file.content, Reading()).rows
-            if any(OPENING in cell.upper() for _, cells in rows for cell in cells):
+            if has_line(text) and not is_workbook(file.content):
+                rows = text_grid(file.content, None, DELIMITERS).rows
+            else:
+                rows = grid_of(file.content, Reading()).rows
+            if any(has_line(cell) for _, cells in rows for cell in cells):
                 self._read_form(rows)
             else:
                 self._read_table(rows)
@@ -138,18 +158,23 @@ class _Collector:
             raise InputError("too_many_hand_ins", limit=MAX_ANSWER_ROWS)
 
     def _read_form(self, rows: list[Row]) -> None:
-        line_at = {
-            i for _, cells in rows for i, cell in enumerate(cells) if OPENING in cell.upper()
-        }
-        has_header = OPENING not in "".join(rows[0][1]).upper()
-        headings = [" ".join(cell.split())[:100] for cell in rows[0][1]] if has_header else []
+        places = [
+            (row, i)
+            for row, (_, cells) in enumerate(rows)
+            for i, cell in enumerate(cells)
+            if has_line(cell)
+        ]
+        line_at, above = {i for _, i in places}, rows[: places[0][0]]
+        # Any titles above the header are narrower than it is.
+        start = next((i + 1 for i, (_, cells) in enumerate(above) if len(cells) > min(line_at)), 0)
+        headings = [" ".join(cell.split())[:100] for cell in rows[start - 1][1]] if start else []
         own = {self.say(f"homework.{name}") for name in ("name", "number", "time")}
         headings = [self.say("homework.of_form", heading=h) if h in own else h for h in headings]
-        for number, cells in rows[has_header:]:
+        for number, cells in rows[start:]:
             beside = enumerate(zip(headings[: MOST_COLUMNS - len(own)], cells, strict=False))
             columns = {h: cell.strip()[:200] for i, (h, cell) in beside if h and i not in line_at}
             source, text = self.say("homework.line", line=number), "|".join(cells)
-            if OPENING in text.upper():
+            if has_line(text):
                 self._take(source, text, columns)
             else:
                 who = " ".join(columns.values())[:100]
@@ -174,8 +199,11 @@ class _Collector:
     def collected(self) -> Collected:
         say = self.say
         if self.found:
-            most_common = Counter(one.line.homework for one in self.found).most_common(1)[0][0]
-            homework = homework_among(self.known, most_common)
+            counts = Counter(one.line.homework for one in self.found)
+            at_hand = {one.identity for one in self.known}
+            homework = homework_among(
+                self.known, max(counts, key=lambda x: (x in at_hand, counts[x]))
+            )
         elif self.known:
             homework = self.typed[0][0] if self.typed else self.known[0]
         else:

@@ -95,9 +95,18 @@ def _is_readable(text: str, is_shape: bool) -> bool:
         return False
 
 
+def has_line(text: str) -> bool:
+    """Words about a line, such as a form's question, are none."""
+    return any(map(_is_line, _LINE.finditer(text)))
+
+
+def _is_line(found: re.Match[str]) -> bool:
+    return _BETWEEN.sub("", found[1][:40])[:2].upper() == "PD"  # zlib's header, in base32
+
+
 def lines_in(text: str) -> Iterator[Line | None]:
     """None for one that is cut short or altered, which zlib's checksum shows."""
-    for found in _LINE.finditer(text):
+    for found in filter(_is_line, _LINE.finditer(text)):
         letters = _BETWEEN.sub("", found[1]).upper()
         try:
             unpacking = zlib.decompressobj()

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from hashlib import sha256
 from string import ascii_lowercase
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
@@ -26,6 +26,19 @@ from backprop_explorer.stepping.options import NotationOptions
 FORMAT = "backprop-explorer-homework"
 USUAL_KINDS = ["forward", "ratio", "output", "hidden"]
 SCREEN_SHEETS = 10**9  # so many that no two students share one
+# Named one by one, so that a field which a later release adds changes no homework's id.
+_OF_AN_EXPERIMENT = (
+    "network data loss rule learning_rate train_biases optimizer momentum reduction l1 l2 state"
+)
+_OF_A_PROBLEM: dict[str, Any] = {
+    **dict.fromkeys(("blanks", "decimals", "given", "varied", "notation", "samples_as"), True),
+    "experiment": set(_OF_AN_EXPERIMENT.split()),
+    "graph": {"program", "upstream", "state"},
+}
+IDENTIFYING: dict[str, Any] = {
+    **dict.fromkeys(("seed", "kinds", "notation", "samples_as"), True),
+    "problems": {"__all__": _OF_A_PROBLEM},
+}
 
 Sheet = Annotated[int, Field(ge=1, le=MAX_SHEETS + SCREEN_SHEETS)]
 Identity = Annotated[str, Field(pattern=r"^[0-9a-f]{10}$")]
@@ -64,7 +77,7 @@ class Homework(PosingOptions):
     format: Literal["backprop-explorer-homework"] = "backprop-explorer-homework"
     version: Literal[1] = 1
     id: Identity | None = None
-    """What its hand-ins know it by. Left out, it is made from the problems."""
+    """What its hand-ins know it by. It is made from the problems, whenever the file is opened."""
     title: Annotated[str, Field(max_length=200)] = ""
     seed: Seed
     kinds: Annotated[list[Annotated[str, one_of(NAMES)]], Field(max_length=len(NAMES))] = (
@@ -90,8 +103,8 @@ class Homework(PosingOptions):
     def identity(self) -> str:
         if self.id:
             return self.id
-        content = self.model_dump(include={"seed", "kinds", "problems", "notation", "samples_as"})
-        return sha256(json.dumps(content).encode()).hexdigest()[:10]
+        content = self.model_dump(include=IDENTIFYING)
+        return sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:10]
 
     def issued(self) -> "Homework":
         """As it is handed out: checked, by itself, and with all that a later release might choose
@@ -103,7 +116,7 @@ class Homework(PosingOptions):
             except InputError as error:
                 raise error.inside("problems", index) from None
         fields = {name: getattr(self, name) for name in Homework.model_fields}
-        homework = Homework.read(fields | {"problems": problems})
+        homework = Homework.read(fields | {"problems": problems, "id": None})
         return homework.changed(id=homework.identity)
 
     def drawn(self, sheet: int) -> list[Drawn]:

@@ -182,7 +182,7 @@ class GraphSubject(Subject):
             Operation(
                 x.number,
                 self.label(x),
-                self.trace.names.code(x) if x.function and x in nodes else "",
+                self.trace.names.full_code(x) if x.function and x in nodes else "",
                 list(x.shape),
                 [of.number for of in x.inputs if x in nodes and not of.is_inline],
             )

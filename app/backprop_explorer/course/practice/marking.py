@@ -21,12 +21,12 @@ from backprop_explorer.experiments.limits import MAX_BLANKS
 from backprop_explorer.experiments.validation import Number
 from backprop_explorer.messages.catalogues import Translator
 from backprop_explorer.messages.errors import InputError, excerpt
-from backprop_explorer.notation.quantities import Quantity
 
 Verdict = Literal["right", "carried", "wrong", "rough", "unreadable", "empty"]
 Answer = Number | Annotated[str, Field(max_length=100)]
 EARNING = ("right", "carried")
 MOST_NAMED = 3
+ABOUT_ZERO = 3  # tolerances
 WIDENING = 10  # how many times its own tolerance a carried answer may get
 # 2027-01-04, 1/4/2027, 4-Jan, Jan-04 or 1월 4일
 _DATE = re.compile(
@@ -119,28 +119,30 @@ def marked(problem: Solved, answers: Mapping[str, float | str], say: Translator)
 
 
 def _carried(problem: Solved, values: Array, missed: list[int]) -> list[int]:
-    """The misses that are right from the student's own earlier answers. A 0 after a wrong 0
-    earns nothing, or a sheet of zeros would."""
+    """The misses that are right from the student's own earlier answers. One of about 0 must not
+    rest on a wrong one of about 0, or a sheet of zeros would score."""
     if len(missed) < 2 or problem.is_of_shapes:
         return []
     subject, unit, carried = problem.subject, 10.0**-problem.decimals, []
-    theirs, has_wrong_zero = dict[Quantity, Rounded](), False
-    working = Working(subject, problem.decimals, set(problem.given).__contains__, theirs)
+    as_written, without_zeros = (
+        Working(subject, problem.decimals, set(problem.given).__contains__) for _ in range(2)
+    )
     for i, q in sorted(enumerate(problem.blanks), key=lambda pair: subject.turn(pair[1])):
         if np.isnan(value := float(values[i])):
             continue
-        if i in missed and theirs and (value or not has_wrong_zero):
-            expected = working.result(q)
-            tolerance = max(problem.tolerances[i], tolerance_of(expected))
-            # Near a kink or a pole, their own numbers would allow anything.
-            tolerance = min(tolerance, WIDENING * problem.tolerances[i] + abs(expected.value) / 20)
-            carried += [i] * bool(abs(value - expected.value) <= tolerance + 1e-12)
+        usual, answer = problem.tolerances[i], Rounded(value, unit / 2, unit)
+        is_about_zero = abs(value) <= ABOUT_ZERO * usual
         if i not in missed:
-            right = float(problem.right[i, 0])
-            theirs[q] = Rounded(value, abs(value - right), unit)
-        else:
-            theirs[q] = Rounded(value, unit / 2, unit)
-            has_wrong_zero |= not (value or i in carried)
+            answer = Rounded(value, abs(value - float(problem.right[i, 0])), unit)
+        elif as_written.answers:
+            expected = (without_zeros if is_about_zero else as_written).result(q)
+            # Near a kink or a pole, their own numbers would allow anything.
+            widest = WIDENING * usual + abs(value) / 20
+            tolerance = min(max(usual, tolerance_of(expected)), widest)
+            carried += [i] * bool(abs(value - expected.value) <= tolerance + 1e-12)
+        as_written.answers[q] = answer
+        if not is_about_zero or i in carried or i not in missed:
+            without_zeros.answers[q] = answer
     return carried
 
 

@@ -32,6 +32,11 @@ def _with_shares(right: Trace, shares: Callable[[Array], Array]) -> Trace:
     return right.under(replace(right.settings, rule=replace(right.settings.rule, shares=shares)))
 
 
+def _key(W: Array) -> object:
+    """A rule is given a layer's weights, and not which layer it is."""
+    return W.shape, W.tobytes()
+
+
 def _at_rate(right: Trace, rate: float) -> Trace:
     return right.under(replace(right.settings, learning_rate=rate))
 
@@ -97,8 +102,8 @@ def mean_twice(right: Trace) -> Iterator[Trace]:
 def updated_weights(right: Trace) -> Iterator[Trace]:
     wrong = right
     for _ in right.network.layers[1:]:  # each round settles one more layer, from the output back
-        new = {W.tobytes(): wrong.after.network.W[l] for l, W in right.network.W.items()}
-        wrong = _with_shares(right, lambda W, new=new: new[W.tobytes()])  # type: ignore[misc]
+        new = {_key(W): wrong.after.network.W[l] for l, W in right.network.W.items()}
+        wrong = _with_shares(right, lambda W, new=new: new[_key(W)])  # type: ignore[misc]
     yield wrong
 
 
@@ -140,13 +145,13 @@ def _from_layer(first: int, mistake: Mistake, right: Trace) -> Iterator[Trace]:
 def _back_from_layer(first: int, mistake: Mistake, right: Trace) -> Iterator[Trace]:
     """With the slopes and the shares of the layers after `first` as they should be."""
     network, rule = right.network, right.settings.rule
-    later = {network.W[l].tobytes() for l in network.layers[first:]}
+    later = {_key(network.W[l]) for l in network.layers[first:]}
     for wrong in mistake(right):
         yield wrong
         if later:
 
             def shares(W: Array, theirs: Rule = wrong.settings.rule) -> Array:
-                return (rule if W.tobytes() in later else theirs).shares(W)
+                return (rule if _key(W) in later else theirs).shares(W)
 
             activations = wrong.network.activations[:first] + network.activations[first:]
             yield _with_shares(_on(right, replace(network, activations=activations)), shares)

@@ -58,6 +58,11 @@ def _at(subject: Subject, blanks: list[Quantity], decimals: int, given: GivenNum
     for index, q in enumerate(blanks):
         if q not in working.worked_out:
             raise InputError("blank_is_given", ("blanks", index))
+        # At a kink, 0.4 − 0.5 + 0.1 is on one side on paper, and on the other in floating point.
+        if abs(working.result(q).value - subject.value(q)) > tolerances[index] + 1e-9 * abs(
+            subject.value(q)
+        ):
+            raise InputError("blank_at_kink", ("blanks", index))
     shown = {q for way in ways for q in way.looked_up}
     shown.update(subject.always_shown if subject.is_small else ())
     if len(shown) > MAX_GIVEN:

@@ -100,7 +100,12 @@ class OwnProblem(PosingOptions):
                 subject = self._subject(varied, original.blanks)
                 new = np.abs([subject.value(q) for q in original.blanks])
                 if (least <= new).all() and (new <= np.maximum(100, 10 * sizes)).all():
-                    return solved_on(subject, original.blanks, original.decimals, self.given)
+                    problem = solved_on(subject, original.blanks, original.decimals, self.given)
+                    # Nor may rounding decide which side of a kink a number is on.
+                    if (
+                        problem.tolerances <= np.maximum(new / 2, 5 * np.array(original.tolerances))
+                    ).all():
+                        return problem
             except InputError:  # such as the logarithm of a number that has turned negative
                 continue
         return original

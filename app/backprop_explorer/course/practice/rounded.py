@@ -17,9 +17,13 @@ class Rounded:
     slack: float
     unit: float
 
-    def written(self, roundings: float = 1) -> "Rounded":
+    @property
+    def is_exact(self) -> bool:
         places = self.value / self.unit
-        if self.slack == 0 and isfinite(places) and abs(places - round(places)) < 1e-6:
+        return self.slack == 0 and isfinite(places) and abs(places - round(places)) < 1e-6
+
+    def written(self, roundings: float = 1) -> "Rounded":
+        if self.is_exact:
             return self
         return Rounded(self.value, self.slack + roundings * self.unit / 2, self.unit)
 
@@ -53,7 +57,7 @@ def total(parts: Iterable[Rounded]) -> Rounded:
 
 def through(function: Callable[..., Any], *terms: Rounded, roundings: float = 1) -> Rounded:
     """Each term is moved both ways by its slack, to see how far that moves the result."""
-    values = np.array([term.value for term in terms])
+    values = np.array([round(x.value, 12) if x.is_exact else x.value for x in terms])  # as on paper
     result, slack = float(function(*values)), 0.0
     for i, term in enumerate(terms):
         moves = [0.0]
@@ -61,5 +65,5 @@ def through(function: Callable[..., Any], *terms: Rounded, roundings: float = 1)
             values[i] = term.value + way * term.slack
             move = abs(float(function(*values)) - result)
             moves.append(move if isfinite(move) else inf)
-        values[i], slack = term.value, slack + max(moves)
+        values[i], slack = term.value if term.slack else values[i], slack + max(moves)
     return Rounded(result, slack, terms[0].unit).written(roundings)

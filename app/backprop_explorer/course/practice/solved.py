@@ -48,5 +48,6 @@ class Solved:
 
     def text_of(self, value: float) -> str:
         """With all the problem's decimals, which a large or a tiny number would else lose."""
+        value = round(value, 13)  # what is left of 0.4 − 0.5 + 0.1
         figures = self.decimals + 1 + floor(log10(abs(value))) if value else 0
         return format_number(value, self.decimals, max(2, figures))

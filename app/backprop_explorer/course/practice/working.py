@@ -1,7 +1,7 @@
 """The way from what is given to the blanks: what it needs, how rounding grows along it, and where
 it leads from somebody's own answers."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from functools import cache
 from math import ceil, inf, isfinite
 
@@ -41,10 +41,10 @@ class Working:
         subject: Subject,
         decimals: int,
         is_given: Callable[[Quantity], bool],
-        answers: Mapping[Quantity, Rounded] | None = None,
     ) -> None:
         self.subject, self.unit, self.is_given = subject, 10.0**-decimals, is_given
-        self.answers, self.budget = {} if answers is None else answers, _Budget()
+        self.budget = _Budget()
+        self.answers: dict[Quantity, Rounded] = {}
         self.looked_up: dict[Quantity, Rounded] = {}
         self.worked_out: dict[Quantity, Rounded] = {}
 
@@ -92,4 +92,8 @@ def comes_before(subject: Subject, blanks: Collection[Quantity]) -> Callable[[Qu
         with budget:
             return any(map(follows, terms))
 
-    return lambda q: not subject.is_working(q) and not follows(q)
+    # A blank may be a plain copy of the number before it, which would then give it away.
+    answers = {round(abs(subject.value(q)), 12) for q in blanks} - {0}
+    return lambda q: (
+        not (subject.is_working(q) or follows(q) or round(abs(subject.value(q)), 12) in answers)
+    )

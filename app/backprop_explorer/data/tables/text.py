@@ -4,7 +4,7 @@ import csv
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 
@@ -15,6 +15,7 @@ from backprop_explorer.data.tables.remarks import Remark
 from backprop_explorer.messages.errors import InputError, excerpt
 
 MOST_LINES, LONGEST_LINE = 2**20, 500 * MAX_COLUMNS  # blank lines count here
+DELIMITERS = ("tab", "semicolon", "comma")  # what a spreadsheet saves
 SAMPLED_LINES, SAMPLED_LETTERS = 100, 100_000
 
 # In CP949, everyday Hangul and the signs that go with it. Western text as good as never fits.
@@ -25,7 +26,7 @@ _KOREAN_THAT_FITS_UTF8 = re.compile(
 _HANGUL = re.compile(rb"(?:[\0-\x7f]++|[\xa1-\xa7\xb0-\xc8][\xa1-\xfe])*+")
 
 
-def text_grid(content: bytes, encoding: str | None) -> Grid:
+def text_grid(content: bytes, encoding: str | None, separators: Sequence[str] = ()) -> Grid:
     if max(content.count(b"\n"), content.count(b"\r")) > MOST_LINES:
         raise InputError("too_many_rows", limit=MAX_SAMPLES)
     encoding = encoding or _plausible_encoding(content)
@@ -33,7 +34,7 @@ def text_grid(content: bytes, encoding: str | None) -> Grid:
     if text is None:
         raise InputError("wrong_encoding", ("encoding",), name=excerpt(encoding))
     sample = list(islice(filter(str.strip, _lines(text[:SAMPLED_LETTERS])), SAMPLED_LINES))
-    separator = max(SPLITTERS, key=lambda name: _fit(SPLITTERS[name], sample))
+    separator = max(separators or SPLITTERS, key=lambda name: _fit(SPLITTERS[name], sample))
     remarks = [Remark(f"separator.{separator}")]
     remarks += [Remark("encoding", {"name": encoding.upper()})] * (encoding != "utf-8")
     return Grid(filled_rows(SPLITTERS[separator](_lines(text))), separator, remarks)

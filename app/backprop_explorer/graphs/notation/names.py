@@ -4,12 +4,19 @@ has no name gets one such as v₁."""
 import re
 import unicodedata
 from collections import Counter
+from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
 
 from backprop_explorer.engine.operations.rearranging import Transpose
-from backprop_explorer.graphs.notation.spellings import filled, function_of, options_of, spelling_of
+from backprop_explorer.graphs.notation.spellings import (
+    filled,
+    function_of,
+    options_of,
+    spelling_of,
+    unwritten_options,
+)
 from backprop_explorer.graphs.program import Node, Program
 from backprop_explorer.notation.numbers import format_number
 
@@ -56,6 +63,21 @@ class Names:
         fields["all"] = ", ".join(labels) + ", …" * (len(node.inputs) > len(labels))
         return filled(spelling_of(node).code, options_of(node, most=6) | fields)
 
+    def full_code(self, node: Node) -> str:
+        """With every digit, input and option, so that it can be worked out from this alone."""
+        labels = [
+            _in_full(float(np.asarray(x.given))) if x.is_inline else self.label(x)
+            for x in node.inputs
+        ]
+        fields = {"a": labels[0], "b": labels[-1], "m": labels[len(labels) // 2]}
+        if isinstance(node.function, Transpose) and len(node.shape) == 2:
+            return self.code(node)
+        code = filled(
+            spelling_of(node).code, options_of(node) | fields | {"all": ", ".join(labels)}
+        )
+        more = "".join(f", {name}={value}" for name, value in unwritten_options(node).items())
+        return f"{code[:-1]}{more})" if more else code
+
     def glyph(self, node: Node) -> str:
         """With any plain number written into it, as in +1."""
         glyph, (a, b) = spelling_of(node).glyph, (node.inputs[0], node.inputs[-1])
@@ -65,6 +87,13 @@ class Names:
         if glyph.isalpha():
             return f"{glyph} {number}"
         return number + glyph if a.is_inline and glyph not in "+×" else glyph + number
+
+
+def _in_full(number: float) -> str:
+    decimal, fraction = format_number(number, 13, 13), Fraction(number).limit_denominator(10_000)
+    if len(decimal) > 10 and float(fraction) == number:
+        return f"({fraction})".replace("-", "−")
+    return f"({decimal})" if number < 0 else decimal
 
 
 def _short(name: str) -> str:

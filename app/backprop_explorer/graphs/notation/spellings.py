@@ -33,6 +33,15 @@ SPELLINGS = {
     name: Spelling(**{"glyph": name, "code": f"{name}($a)"} | entry)
     for name, entry in _TABLE.items()
 }
+UNWRITTEN_OPTIONS = {
+    "var": ("ddof",),
+    "softmax": ("axis",),
+    "log_softmax": ("axis",),
+    "conv2d": ("stride", "padding"),
+    "max_pool2d": ("size", "stride"),
+    "leaky_relu": ("leak",),
+    "transpose": ("axes",),
+}
 
 
 def function_of(node: Node) -> Function:
@@ -69,6 +78,16 @@ def options_of(node: Node, place: int = 0, most: int | None = None) -> dict[str,
             own = slice(start, start + node.inputs[place].shape[function.axis])
         options["key"] = ":, " * function.axis + _key_text(own, most)
     return options
+
+
+def unwritten_options(node: Node) -> dict[str, Any]:
+    """Those that its `code` leaves out, where they matter."""
+    function = function_of(node)
+    usual: dict[str, Any] = {"ddof": 0, "stride": (1, 1), "padding": (0, 0)}
+    names = UNWRITTEN_OPTIONS.get(function.name, ())
+    if function.name == "max_pool2d" or len(node.inputs[0].shape) < 2:
+        usual |= {"stride": getattr(function, "size", None), "axis": 0}
+    return {name: vars(function)[name] for name in names if vars(function)[name] != usual.get(name)}
 
 
 def _key_text(part: Any, most: int | None) -> str:

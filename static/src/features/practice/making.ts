@@ -20,13 +20,21 @@ const NEW: Making = {
   text: "",
 };
 
-const inProgress = remembered<(Making & { where: string }) | null>("making", null);
+const inProgress = remembered<(Making & { where: string; of: string }) | null>("making", null);
 
 const whereIs = (session: Session) => (session === own ? session.page.value : "elsewhere");
 
+/** Blanks are places in a pass. They outlast a change of its numbers, but not of its shape. */
+function outlineOf({ page, graph, player }: Session) {
+  const { sizes, samples } = player.moment.value?.trace ?? {};
+  if (page.value !== "graph") return `${sizes} ${samples}`;
+  return graph.work.value?.graph.program.replace(/(^|\W)[-\d.]+|\s/g, "$1") ?? "";
+}
+
 export function makingIn(session: Session): Making | null {
-  const { where, ...making } = inProgress.value ?? { ...NEW, where: "" };
+  const { where, of, ...making } = inProgress.value ?? { ...NEW, where: "", of: "" };
   if (where !== whereIs(session)) return null;
+  if (of !== outlineOf(session)) return { ...making, blanks: [] };
   const trace = session.page.value === "step" && session.player.moment.value?.trace;
   return trace ? { ...making, blanks: making.blanks.map((q) => inNotationOf(trace, q)) } : making;
 }
@@ -34,7 +42,7 @@ export function makingIn(session: Session): Making | null {
 /** At the end of the way back, where most numbers are in view. */
 export function startMaking(session: Session) {
   const { moment, seek, closePanel, predicting } = session.playerInView.peek();
-  inProgress.value = { ...NEW, where: whereIs(session) };
+  inProgress.value = { ...NEW, where: whereIs(session), of: outlineOf(session) };
   predicting.value = false;
   closePanel();
   const last = moment.peek()?.trace.timeline.findLastIndex(({ phase }) => phase !== "update");
@@ -45,11 +53,9 @@ export function stopMaking() {
   inProgress.value = null;
 }
 
-export function amend(change: Partial<Making>) {
-  inProgress.value = inProgress.peek() && {
-    ...(inProgress.peek() as Making & { where: string }),
-    ...change,
-  };
+export function amend(change: Partial<Making & { of: string }>) {
+  const present = inProgress.peek();
+  if (present) inProgress.value = { ...present, ...change };
 }
 
 export function requestOf(session: Session, making: Making): OwnProblem {
@@ -78,9 +84,11 @@ export function toggleBlank(session: Session, quantity: string) {
     if (!making) return;
     if (making.blanks.includes(quantity))
       return amend({ blanks: making.blanks.filter((other) => other !== quantity) });
+    const of = outlineOf(session);
     const wanted = { ...making, varied: false, blanks: [...making.blanks, quantity] };
     const { blanks } = await api.problem(requestOf(session, wanted));
-    amend({ blanks: blanks.toSorted((a, b) => a.turn - b.turn).map((blank) => blank.quantity) });
+    const inTurn = blanks.toSorted((a, b) => a.turn - b.turn);
+    amend({ blanks: inTurn.map((blank) => blank.quantity), of });
     moveOn();
   }
   picks = waitFor(picks.then(toggle)).catch(complain);
