@@ -1,13 +1,19 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
+import { startEngine } from "./api/engine";
 import { App } from "./app/App";
 import { acceptDroppedFiles } from "./features/exchange/opening";
+import { type EngineFiles, hosting, isOffline, OFFLINE_LESSON } from "./hosting/hosting";
 import { language, theme } from "./preferences";
+import { own } from "./session/own";
 import { readDoubleClicksAsOne } from "./ui/clicks";
 import { returnFocusAfterEscape } from "./ui/focus";
 import { lightWhatIsPointedAt } from "./ui/pointing";
-import { hidden } from "./ui/route";
+import { hidden, isEmbedded, navigate } from "./ui/route";
+import { waits } from "./ui/status";
 import "./app/index.css";
+
+const IDLE_MS = 100;
 
 effect(() => {
   document.documentElement.lang = language.value;
@@ -16,6 +22,26 @@ effect(() => {
 lightWhatIsPointedAt();
 readDoubleClicksAsOne();
 returnFocusAfterEscape();
-acceptDroppedFiles();
+if (!isOffline) acceptDroppedFiles();
 document.documentElement.dataset.hide = hidden.join(" ");
-render(<App />, document.getElementById("app") as HTMLElement);
+document.documentElement.toggleAttribute("data-embedded", isEmbedded);
+document.documentElement.toggleAttribute("data-offline", isOffline);
+
+/** A site fetches Python once its first picture is up, so that the two do not compete. */
+function startEngineWhenIdle(engine: EngineFiles) {
+  const timer = setInterval(() => {
+    if (waits.peek()) return;
+    clearInterval(timer);
+    startEngine(engine);
+  }, IDLE_MS);
+}
+
+async function start(app: HTMLElement) {
+  if (hosting?.start) await own.open(hosting.start);
+  else if (isOffline) navigate("lessons", OFFLINE_LESSON);
+  render(<App />, app);
+  if (hosting?.engine) startEngineWhenIdle(hosting.engine);
+}
+
+const app = document.getElementById("app"); // which is gone, in a browser that is too old
+if (app) start(app);

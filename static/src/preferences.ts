@@ -1,6 +1,7 @@
 /** Choices that belong to the person and not to an experiment. */
 
 import { signal } from "@preact/signals";
+import { hosting, isOffline } from "./hosting/hosting";
 import { type Key, type Language, message, preferredLanguage, type Values } from "./model/messages";
 import type { Notation } from "./model/types";
 
@@ -8,12 +9,14 @@ const keyOf = (name: string) => `backprop-explorer:1:${name}`;
 
 // A browser may deny storage, as it does to some iframes. A choice then lasts one visit.
 export function recalled<T>(name: string): T | undefined {
+  if (isOffline) return hosting?.preferences?.[name] as T; // those that its answers were made with
   try {
     return JSON.parse(localStorage.getItem(keyOf(name)) ?? "null") ?? undefined;
   } catch {}
 }
 
 function store(name: string, value: unknown) {
+  if (isOffline) return;
   try {
     localStorage.setItem(keyOf(name), JSON.stringify(value));
   } catch {}

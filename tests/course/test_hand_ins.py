@@ -82,6 +82,7 @@ def test_what_cannot_be_marked_is_named_and_keeps_nobody_else_waiting(client, ho
     sheet = collected(client, [homework], {"a": line})["hand_ins"][0]["sheet"]
     files = {
         "ada.txt": line,
+        "ada (1).txt": line,
         "again.txt": hand_in("Ada L", " 1 ")["line"],
         "cut.txt": line[:-20],
         "photo.jpg": b"\xff\xd8\xff\0\0",
@@ -90,13 +91,17 @@ def test_what_cannot_be_marked_is_named_and_keeps_nobody_else_waiting(client, ho
         "copied.txt": hand_in("Di", "4", sheet=sheet)["line"],
     }
     found = collected(client, [homework], files)
-    assert len(found["hand_ins"]) == 3
+    assert [(one["is_replaced"], bool(one["note"])) for one in found["hand_ins"]] == [
+        (True, True),
+        (False, True),
+        (False, True),
+    ]
     causes = [
         "torn.zip: It is damaged",
         "cut.txt is cut short",
         "photo.jpg: It holds no",
         "Cy (old.txt)",
-        "ada.txt, again.txt",
+        "ada (1).txt, again.txt",
         "Di 4",
     ]
     assert [cause in text for cause, text in zip(causes, found["warnings"], strict=True)] == [
@@ -133,7 +138,7 @@ def test_a_forms_own_columns_stay_apart(client, api, homework, hand_in, name):
     found = collected(
         client, [homework], {name: text.getvalue() if "csv" in name else workbook.getvalue()}
     )
-    assert found["warnings"] == ["There is no hand-in on line 4: Bo A"]
+    assert found["warnings"] == [f"There is no hand-in in {name}, line 4 (Bo A)."]
     result = marks(api, found)
     (row,) = csv.DictReader(io.StringIO(result["spreadsheet"][1:]))
     assert [row[x] for x in ("Name", "Student number", "Name (form)", "Group", "Score")] == [

@@ -1,27 +1,23 @@
 """The REST API."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from importlib import import_module
 from typing import Any
 
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from backprop_explorer.api import (
-    about,
-    checking,
-    course,
-    exchange,
-    graphs,
-    homework,
-    stepping,
-    training,
-)
+from backprop_explorer.api import about
 from backprop_explorer.api.routing import refuse
 from backprop_explorer.messages.errors import InputError
 
+TOPICS = ("stepping", "graphs", "training", "exchange", "course", "homework", "checking", "about")
 
-def create_api(make: Callable[..., FastAPI] = FastAPI, **options: Any) -> FastAPI:
+
+def create_api(
+    make: Callable[..., FastAPI] = FastAPI, topics: Sequence[str] = TOPICS, **options: Any
+) -> FastAPI:
     """It keeps no user's state, and starts no thread or process. `options` go to `make`."""
     api = make(
         title="Backprop Explorer",
@@ -34,6 +30,6 @@ def create_api(make: Callable[..., FastAPI] = FastAPI, **options: Any) -> FastAP
         ),
         **options,
     )
-    for topic in (stepping, graphs, training, exchange, course, homework, checking, about):
-        api.include_router(topic.router)
+    for topic in topics:
+        api.include_router(import_module(f"{__package__}.{topic}").router)
     return api

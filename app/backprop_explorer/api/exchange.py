@@ -18,6 +18,7 @@ from backprop_explorer.data.tables.choices import ENCODINGS
 from backprop_explorer.effort import spend
 from backprop_explorer.exchange.exports import EXPORTS, ExportOptions, history_csv
 from backprop_explorer.exchange.files import GraphFile, read_file
+from backprop_explorer.exchange.offline import offline_page
 from backprop_explorer.exchange.uploads import ParsedTable, Preview, parsed_table, preview
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.experiments.formats import notes_on
@@ -155,6 +156,15 @@ async def open_a_file(content: Bytes, say: Say) -> Opened | OpenedGraph:
 async def export_history(body: Annotated[HistoryRequest, example(HISTORY)]) -> Response:
     """The `history` of /api/train as CSV."""
     return download(history_csv(body.history), "history.csv", "text/csv")
+
+
+@router.post(
+    "/export/page", openapi_extra=file_body('{"recordings": []}'), **text_answer("text/html")
+)
+async def export_page(content: Bytes, say: Say) -> Response:
+    """An offline page around answers that the page has recorded. It saves a lesson this way."""
+    spend(len(content) / 20)
+    return download(offline_page(content, say), "lesson.html", "text/html")
 
 
 @router.post("/export/{form}", **text_answer(*(export.media_type for export in EXPORTS.values())))

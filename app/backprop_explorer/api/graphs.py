@@ -18,7 +18,12 @@ from backprop_explorer.graphs.computation import Computation
 from backprop_explorer.graphs.descent import Descended, descend
 from backprop_explorer.graphs.editing import SetCell, edited
 from backprop_explorer.graphs.examples import GraphExample, examples
-from backprop_explorer.graphs.explain import CellExplanation, CellOptions, explain_cell
+from backprop_explorer.graphs.explain import (
+    CellExplanation,
+    CellOptions,
+    explain_all_cells,
+    explain_cell,
+)
 from backprop_explorer.graphs.from_network import NetworkAsGraph, as_graph
 from backprop_explorer.graphs.landscape import Landscape, landscape
 from backprop_explorer.graphs.probing import check_gradients
@@ -70,6 +75,14 @@ async def explain_a_cell(
 ) -> CellExplanation:
     """How one number came about. For a leaf, also what a nudge does."""
     return explain_cell(body, body, say)
+
+
+@router.post("/graph/explain/all")
+async def explain_all_its_cells(
+    body: Annotated[GraphRequest, example(PROGRAM)], say: Say
+) -> dict[str, CellExplanation]:
+    """The formulas of up to 800 cells, by quantity."""
+    return explain_all_cells(GraphTrace(body), body, say)
 
 
 @router.post("/graph/gradient-check")

@@ -13,7 +13,7 @@ from backprop_explorer.experiments.limits import count_parameters
 from backprop_explorer.notation.verdicts import MOST_CHECKED, CheckReport
 from backprop_explorer.stepping.check import CheckOptions, gradient_check
 from backprop_explorer.stepping.comparison import CompareOptions, Comparison, compare
-from backprop_explorer.stepping.explain import ExplainOptions, Explanation, explain
+from backprop_explorer.stepping.explain import ExplainOptions, Explanation, explain, explain_all
 from backprop_explorer.stepping.redistribution import (
     RedistributeReport,
     RedistributeRequest,
@@ -71,6 +71,15 @@ async def explain_a_number(
     """How one number of a trace came about."""
     spend(costs.of_probes(body, 70))
     return explain(body, body, say)
+
+
+@router.post("/explain/all")
+async def explain_all_numbers(
+    body: Annotated[TraceRequest, example(EXPERIMENT)], say: Say
+) -> dict[str, Explanation]:
+    """The formulas of up to 1,500 numbers of a trace, by quantity."""
+    spend(costs.of_a_pass(body))
+    return explain_all(body, body, say)
 
 
 @router.post("/gradient-check")

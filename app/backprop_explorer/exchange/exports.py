@@ -8,7 +8,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from backprop_explorer.exchange.player import player_html
+from backprop_explorer.exchange.offline import page_of_a_pass
 from backprop_explorer.exchange.scripts import script
 from backprop_explorer.exchange.solution import latex_solution, markdown_solution, sections_of
 from backprop_explorer.experiments.experiment import Experiment
@@ -37,7 +37,7 @@ EXPORTS = {
     "html": Export(
         "backprop.html",
         "text/html",
-        lambda e, options, say: player_html(e, options, options.step, say),
+        lambda e, options, say: page_of_a_pass(e, options, options.step, say),
     ),
     "latex": Export(
         "solution.tex",

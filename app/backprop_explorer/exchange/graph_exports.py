@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Annotated
 
-from pydantic import Field, TypeAdapter
+from pydantic import Field
 
 from backprop_explorer.effort import spend
 from backprop_explorer.engine.arrays import Array, ignore_overflow
 from backprop_explorer.exchange.graph_scripts import numpy_script, torch_script
-from backprop_explorer.exchange.player import page_that_plays
+from backprop_explorer.exchange.offline import page_of_a_graph
 from backprop_explorer.exchange.solution import Section, latex_solution, markdown_solution
 from backprop_explorer.graphs.computation import Computation
 from backprop_explorer.graphs.notation.pen import Pen, What
@@ -16,45 +16,18 @@ from backprop_explorer.graphs.notation.rules import whole
 from backprop_explorer.graphs.options import ViewOptions
 from backprop_explorer.graphs.picture import Picture
 from backprop_explorer.graphs.program import Node
-from backprop_explorer.graphs.report import ITEM_COST, GraphPicture, picture_of
+from backprop_explorer.graphs.report import ITEM_COST
 from backprop_explorer.graphs.steps import Timeline
 from backprop_explorer.graphs.trace import GraphTrace
 from backprop_explorer.messages.catalogues import Translator
 from backprop_explorer.notation.numbers import latex, latex_matrix
 
-MOST_PICTURES, MOST_LINES = 30, 30
-
-_PICTURE = TypeAdapter(GraphPicture)
+MOST_LINES = 30
 
 
 class GraphExportOptions(ViewOptions):
     step: Annotated[str, Field(max_length=40)] = "inputs:0"
     """For `html`: the id of the step at which it opens."""
-
-
-def _player(trace: GraphTrace, options: GraphExportOptions, say: Translator) -> str:
-    """With the group in view, the way out of it, and as many other groups as fit."""
-    pictures: dict[int, GraphPicture] = {}
-    waiting = [first := options.view_of(trace).group.number]
-    while waiting and len(pictures) < MOST_PICTURES:
-        if (inside := waiting.pop(0)) not in pictures:
-            lens = {
-                "inside": inside,
-                "links": True,
-                "unfolded": options.unfolded and inside == first,
-            }
-            pictures[inside] = picture = picture_of(trace, options.model_copy(update=lens), say)
-            waiting += [0, *(crumb.group for crumb in picture.trail)]
-            waiting += [node.group for node in picture.nodes if node.group]
-    played = {
-        "program": trace.computation.program,
-        "pictures": {
-            n: _PICTURE.dump_python(picture, mode="json") for n, picture in pictures.items()
-        },
-    }
-    return page_that_plays(
-        played | {"inside": first, "step": options.step, "digits": options.digits}, say
-    )
 
 
 def _sections(trace: GraphTrace, options: ViewOptions, say: Translator) -> list[Section]:
@@ -95,7 +68,7 @@ def _sections(trace: GraphTrace, options: ViewOptions, say: Translator) -> list[
 
 
 WRITERS: dict[str, Callable[[GraphTrace, GraphExportOptions, Translator], str]] = {
-    "html": _player,
+    "html": lambda trace, options, say: page_of_a_graph(trace, options, options.step, say),
     "latex": lambda trace, options, say: latex_solution(_sections(trace, options, say), say),
     "markdown": lambda trace, options, say: markdown_solution(_sections(trace, options, say), say),
     "numpy": lambda trace, *_: numpy_script(trace),

@@ -61,7 +61,9 @@ def marks_csv(marks: ClassMarks, say: Translator) -> str:
     own = [heading for heading in marks.students[0].columns if heading] if marks.students else []
     own = own if len(own) > 1 else []
     headings = [*map(_inert, own)] or [say("homework.name")]
-    headings += [say(f"homework.{name}") for name in ("sheet", "score", "total", "mistakes")]
+    headings += [
+        say(f"homework.{name}") for name in ("sheet", "score", "total", "mistakes", "note")
+    ]
     rows = (
         [
             *map(_inert, [s.columns.get(heading, "") for heading in own] or [s.name]),
@@ -69,6 +71,7 @@ def marks_csv(marks: ClassMarks, say: Translator) -> str:
             s.score,
             s.total,
             "; ".join(say(f"mistake.{m}.title") for m in s.mistakes),
+            _inert(s.note),
         ]
         for s in marks.students
     )

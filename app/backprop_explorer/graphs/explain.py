@@ -1,6 +1,7 @@
 """How one number of a program came about. Each of its terms can be asked about in turn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from math import isfinite
 from typing import Annotated
 
@@ -17,11 +18,13 @@ from backprop_explorer.graphs.options import ViewOptions
 from backprop_explorer.graphs.picture import Grid, grid_of
 from backprop_explorer.graphs.probing import GraphProbe
 from backprop_explorer.graphs.trace import GraphTrace
+from backprop_explorer.graphs.view import View
 from backprop_explorer.messages.catalogues import Translator
 from backprop_explorer.notation.numbers import latex_lines
 from backprop_explorer.notation.verdicts import Checked
 
 SIGNIFICANT, MOST_TERMS = 6, 25
+EXPLAINING_COST = 400_000  # microseconds, of all cells at once
 NUDGES = (0.1, 0.01, 0.001)
 AROUND = (6, 4)  # rows and columns
 
@@ -82,10 +85,7 @@ def explain_cell(
     if not (trace.has_value if cell.what == "value" else trace.has_gradient)(node):
         trace.require_finite()
     spend(4 * trace.program.cost + 2_000)
-    view = options.view_of(trace)
-    symbols = Pen(trace, links=options.links, most=MOST_TERMS)
-    pen = Pen(trace, options.digits, links=options.links, most=MOST_TERMS, significant=SIGNIFICANT)
-    formula, worked = derive(symbols, cell), derive(pen, cell)
+    explained = _derived(trace, options.view_of(trace), cell, options, say)
     nudges, check = [], None
     if node.role == "leaf" and not trace.fault:
         probe, gradient = GraphProbe(trace), Cell("gradient", node, cell.at)
@@ -94,6 +94,39 @@ def explain_cell(
             Nudge(h, moved, h * gradient.number_in(trace)) for h, moved in moves if isfinite(moved)
         ]
         check = probe.check(gradient, None, say)
+    return replace(explained, is_editable=is_editable(trace, cell), nudges=nudges, check=check)
+
+
+@ignore_overflow
+def explain_all_cells(
+    trace: GraphTrace, options: ViewOptions, say: Translator
+) -> dict[str, CellExplanation]:
+    """Those in view first, and small arrays before large ones, as far as there is room. None has
+    a nudge or a check."""
+    view, program = options.view_of(trace), trace.program
+    nodes = sorted(program.nodes, key=lambda node: (node not in view.shown, node.size))
+    cells = (
+        Cell(what, node, at)
+        for node in nodes
+        for at in range(node.size)
+        for what in ("value", "gradient")
+        if not node.is_inline
+        and (trace.has_value if what == "value" else trace.has_gradient)(node)
+        and (what == "value" or node.role != "constant")
+    )
+    cost = 500 + program.largest / 10
+    chosen = list(islice(cells, int(EXPLAINING_COST / cost)))
+    spend(cost * len(chosen))
+    return {str(cell): _derived(trace, view, cell, options, say) for cell in chosen}
+
+
+def _derived(
+    trace: GraphTrace, view: View, cell: Cell, options: ViewOptions, say: Translator
+) -> CellExplanation:
+    node = cell.node
+    symbols = Pen(trace, links=options.links, most=MOST_TERMS)
+    pen = Pen(trace, options.digits, links=options.links, most=MOST_TERMS, significant=SIGNIFICANT)
+    formula, worked = derive(symbols, cell), derive(pen, cell)
     holders = (g.number for g in trace.program.groups if node in g.children)
     return CellExplanation(
         **vars(_term(trace, cell, say)),
@@ -106,9 +139,9 @@ def explain_cell(
         around=_around(trace, cell) if node.shape else None,
         line=node.line,
         group=None if node in view.shown else next(holders, None),
-        is_editable=is_editable(trace, cell),
-        nudges=nudges,
-        check=check,
+        is_editable=False,
+        nudges=[],
+        check=None,
     )
 
 

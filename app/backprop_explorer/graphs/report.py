@@ -13,6 +13,7 @@ from backprop_explorer.graphs.computation import Computation
 from backprop_explorer.graphs.landscape import has_landscape
 from backprop_explorer.graphs.options import ViewOptions
 from backprop_explorer.graphs.picture import DrawnEdge, DrawnNode, Picture
+from backprop_explorer.graphs.program import Node
 from backprop_explorer.graphs.sizes import ChainSizes, gradient_sizes
 from backprop_explorer.graphs.steps import GraphStep, Timeline, title_of
 from backprop_explorer.graphs.trace import GraphTrace
@@ -85,11 +86,18 @@ def graph_report(computation: Computation, options: GraphOptions, say: Translato
         )
     spend(2 * NUMBER_COST * count)
     trace = GraphTrace(computation)
+    if not options.partial:
+        trace.require_finite()
+    picture = picture_of(trace, options, say) if "picture" in options.include else None
+    return report_with(trace, names, picture, say)
+
+
+def report_with(
+    trace: GraphTrace, names: dict[str, Node], picture: GraphPicture | None, say: Translator
+) -> GraphReport:
     refusal = trace.fault and trace.fault.refusal
-    if refusal and not options.partial:
-        raise refusal
     return GraphReport(
-        output=trace.names.label(program.output),
+        output=trace.names.label(trace.program.output),
         operations=len(trace.circuit.operations),
         values={n: finite_or_null(trace.value(x)) for n, x in names.items() if trace.has_value(x)},
         gradients={
@@ -98,7 +106,7 @@ def graph_report(computation: Computation, options: GraphOptions, say: Translato
         fault=GraphFault(refusal.message(say), refusal.code, list(refusal.where))
         if refusal
         else None,
-        picture=picture_of(trace, options, say) if "picture" in options.include else None,
+        picture=picture,
     )
 
 

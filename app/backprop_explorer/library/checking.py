@@ -15,7 +15,7 @@ from backprop_explorer.engine.operations.losses import Reduction
 from backprop_explorer.exchange.assets import TEMPLATES
 from backprop_explorer.exchange.exports import EXPORTS, ExportOptions
 from backprop_explorer.exchange.graph_exports import GraphExportOptions, export_graph
-from backprop_explorer.exchange.player import framed
+from backprop_explorer.exchange.offline import framed
 from backprop_explorer.graphs.computation import Computation
 from backprop_explorer.library.graphs import Graph
 from backprop_explorer.library.names import ActivationName, Language, LayoutName, LossName

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from backprop_explorer.engine.arrays import Array, ignore_overflow
 from backprop_explorer.exchange.exports import require_form
 from backprop_explorer.exchange.graph_exports import GraphExportOptions, export_graph
-from backprop_explorer.exchange.player import framed
+from backprop_explorer.exchange.offline import framed
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.graphs.computation import Computation
 from backprop_explorer.graphs.descent import descend

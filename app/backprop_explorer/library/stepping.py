@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from backprop_explorer.engine import trace as engine
 from backprop_explorer.engine.network import ByLayer
 from backprop_explorer.exchange.exports import EXPORTS, ExportOptions
-from backprop_explorer.exchange.player import framed
+from backprop_explorer.exchange.offline import framed
 from backprop_explorer.experiments.experiment import Experiment
 from backprop_explorer.library.names import (
     Language,

@@ -7,6 +7,8 @@ import ifaddr
 # Reserved for documentation (RFC 5737), so only the default route leads there.
 _ELSEWHERE = ("203.0.113.1", 9)
 
+ORIGINS_VARIABLE = "BACKPROP_ALLOW_ORIGINS"  # those whose scripts may call the API
+
 
 def room_addresses() -> list[str]:
     """IPv4 addresses: first the default route's, and last those that container tools take."""

@@ -3,21 +3,55 @@
 import argparse
 import errno
 import os
+import re
 import socket
 import sys
 import threading
 import time
 import webbrowser
 from contextlib import suppress
+from pathlib import Path
 
 import uvicorn
 
-from backprop_explorer.server.addresses import room_addresses
+from backprop_explorer.server.addresses import ORIGINS_VARIABLE, room_addresses
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["site"]:
+        _write_site(sys.argv[2:])
+    else:
+        _serve()
+
+
+def _write_site(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(
-        prog="backprop-explorer", description="Serve Backprop Explorer."
+        prog="backprop-explorer site", description="Write a folder that any static host can serve."
+    )
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("files", type=Path, nargs="*", help="your own lesson and homework files")
+    options = parser.parse_args(arguments)
+    try:
+        from backprop_explorer.site.build import build
+        from backprop_explorer.site.fetching import BuildError
+    except ModuleNotFoundError as error:
+        sys.exit(
+            f'This needs {error.name}. In the repository, run: python -m pip install ".[site]"'
+        )
+    try:
+        addresses = build(options.folder, options.files)
+    except BuildError as error:
+        sys.exit(str(error))
+    print(f"The site is in {options.folder}. Try it: python -m http.server -d {options.folder}")
+    for file, address in zip(options.files, addresses, strict=True):
+        print(f"{file.name}: {address}")
+
+
+def _serve() -> None:
+    parser = argparse.ArgumentParser(
+        prog="backprop-explorer",
+        description="Serve Backprop Explorer.",
+        epilog="`backprop-explorer site DIR` writes it as a static site.",
     )
     parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 serves the whole room")
     parser.add_argument("--port", type=_port, default=8000)
@@ -26,7 +60,17 @@ def main() -> None:
     )
     parser.add_argument("--root-path", default="", help="the prefix that a proxy takes off")
     parser.add_argument("--no-browser", action="store_true", help="do not open the page")
+    parser.add_argument(
+        "--allow-origin",
+        action="append",
+        default=[],
+        type=_origin,
+        metavar="ORIGIN",
+        help="a site whose scripts may call the API, such as https://course.example.edu",
+    )
     options = parser.parse_args()
+    if options.allow_origin:
+        os.environ[ORIGINS_VARIABLE] = " ".join(options.allow_origin)  # for the workers
 
     port = _free_port(options.host, options.port)
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(options.host, options.host)
@@ -68,6 +112,14 @@ def _open_when_ready(host: str, port: int, url: str) -> None:
             webbrowser.open(url)
             return
         time.sleep(0.1)
+
+
+def _origin(text: str) -> str:
+    if not (found := re.fullmatch(r"(https?://[\w.:\[\]-]+)/?", text.lower())):
+        raise argparse.ArgumentTypeError(
+            "an origin is a scheme and a host, as https://course.example.edu"
+        )
+    return re.sub(r"^(https://.*):443$|^(http://.*):80$", r"\1\2", found[1])
 
 
 def _port(text: str) -> int:

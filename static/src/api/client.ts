@@ -1,5 +1,6 @@
 /** Calls to the server, each typed by its path. */
 import createClient from "openapi-fetch";
+import { hosting } from "../hosting/hosting";
 import type { paths } from "../model/schema";
 import type {
   Choices,
@@ -18,8 +19,12 @@ export type TableQuery = Posts["/api/data/preview"]["parameters"]["query"];
 export type ExportForm = Posts["/api/export/{form}"]["parameters"]["path"]["form"];
 export type Paper = Posts["/api/homework/{paper}"]["parameters"]["path"]["paper"];
 
-// Addresses are relative, so that the page works under any path prefix.
-const { GET, POST } = createClient<paths>({ baseUrl: ".", fetch: send });
+// Addresses are relative, so that the page works under any path prefix. With no server, nothing
+// is sent, and the page may have no address to be relative to.
+const { GET, POST } = createClient<paths>({
+  baseUrl: hosting ? "http://hosted.invalid" : ".",
+  fetch: send,
+});
 
 /** `send` has thrown any refusal. What is not JSON came from something other than the server. */
 const answer = <T>(asked: Promise<{ data?: T }>) =>
@@ -50,12 +55,15 @@ export const api = {
   edit: (body: Schemas["EditRequest"]) =>
     answer(POST("/api/edit", { body })) as Promise<{ experiment: Experiment; notes: string[] }>,
   explain: (body: Schemas["ExplainRequest"]) => answer(POST("/api/explain", { body })),
+  explainAll: (body: Schemas["TraceRequest"]) => answer(POST("/api/explain/all", { body })),
   check: (body: Schemas["CheckRequest"]) => answer(POST("/api/gradient-check", { body })),
   compare: (body: Schemas["CompareRequest"]) => answer(POST("/api/compare", { body })),
 
   graphExamples: () => answer(GET("/api/graph/examples")),
   graphTrace: (body: Schemas["GraphRequest"]) => answer(POST("/api/graph/trace", { body })),
   graphExplain: (body: Schemas["CellRequest"]) => answer(POST("/api/graph/explain", { body })),
+  graphExplainAll: (body: Schemas["GraphRequest"]) =>
+    answer(POST("/api/graph/explain/all", { body })),
   graphCheck: (body: Schemas["GraphCheckRequest"]) =>
     answer(POST("/api/graph/gradient-check", { body })),
   graphEdit: (body: Schemas["GraphEditRequest"]) =>
@@ -88,6 +96,7 @@ export const api = {
     answer(POST("/api/open", upload(file))) as Promise<Viewed & { notes: string[] }>,
   export: (form: ExportForm, body: Schemas["ExportRequest"]) =>
     attachment(POST("/api/export/{form}", { params: { path: { form } }, body, ...UNREAD })),
+  exportPage: (file: Blob) => attachment(POST("/api/export/page", { ...upload(file), ...UNREAD })),
   exportHistory: (history: Schemas["Score"][]) =>
     attachment(POST("/api/export/history", { body: { history }, ...UNREAD })),
 

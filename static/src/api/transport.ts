@@ -1,7 +1,9 @@
 /** Gets one request to the server and its answer back, through cuts and queues. */
 import { signal } from "@preact/signals";
+import { hosting } from "../hosting/hosting";
 import type { Schemas } from "../model/types";
 import { language } from "../preferences";
+import { askHosted, pathOf } from "./hosted";
 import { jsonWithTables } from "./tables";
 
 const MOST_RETRIES = 60;
@@ -24,10 +26,14 @@ export class Unreachable extends Error {}
 /** How many requests the server has kept waiting for long. */
 export const overdue = signal(0);
 
+/** They are told of each request and its answer. */
+export const listeners = new Set<(path: string, body: () => object, answer: Response) => unknown>();
+
 export const sleep = (ms: number) => new Promise((wake) => setTimeout(wake, ms));
 
 /** The server keeps nothing, so any request may be sent again. */
 async function exchange(address: URL, body?: BodyInit) {
+  if (hosting) return askHosted(hosting, address, body);
   const signal = AbortSignal.timeout(PATIENCE_MS);
   const ask = async () => {
     const response = await fetch(address, { method: body ? "POST" : "GET", body, signal });
@@ -41,6 +47,7 @@ async function exchange(address: URL, body?: BodyInit) {
 async function accepted(address: URL, body?: BodyInit): Promise<Response> {
   let isOverdue = false;
   const timer = setTimeout(() => {
+    if (hosting) return; // there is no connection to doubt
     isOverdue = true;
     overdue.value++;
   }, OVERDUE_MS);
@@ -65,10 +72,11 @@ export async function send(request: Request): Promise<Response> {
   const address = new URL(request.url);
   address.searchParams.set("lang", language.peek());
   const body = request.method === "POST" ? await request.arrayBuffer() : undefined;
-  try {
-    return await accepted(address, body);
-  } catch (error) {
+  const parsed = () => body && JSON.parse(new TextDecoder().decode(body));
+  const response = await accepted(address, body).catch(async (error) => {
     if (!(error instanceof Refusal && error.code === "table_missing")) throw error;
-    return accepted(address, await jsonWithTables(JSON.parse(new TextDecoder().decode(body))));
-  }
+    return accepted(address, await jsonWithTables(parsed()));
+  });
+  for (const listener of listeners) await listener(pathOf(address), parsed, response.clone());
+  return response;
 }

@@ -1,4 +1,5 @@
 import { useLayoutEffect } from "preact/hooks";
+import { arrived } from "../api/engine";
 import { overdue } from "../api/transport";
 import { ExplorerOf } from "../features/course/Explorer";
 import { Lessons } from "../features/course/Lessons";
@@ -8,6 +9,7 @@ import { upload, useLinks } from "../features/exchange/opening";
 import { ShareDialog } from "../features/exchange/ShareDialog";
 import { TableDialog } from "../features/exchange/TableDialog";
 import { Practice } from "../features/practice/Practice";
+import { isOffline } from "../hosting/hosting";
 import { CATALOGUES, type Language } from "../model/messages";
 import { language, presenting, t } from "../preferences";
 import { loadCatalogue } from "../session/catalogue";
@@ -17,6 +19,7 @@ import { IconButton } from "../ui/controls";
 import { PAGES, page } from "../ui/route";
 import { moveOn, notice, waits } from "../ui/status";
 import { Pending, useAnswer } from "../ui/useAnswer";
+import { WayBack } from "./WayBack";
 
 export function App() {
   const catalogue = useAnswer(() => loadCatalogue().then(() => true), [language.value]);
@@ -24,7 +27,7 @@ export function App() {
   useLayoutEffect(moveOn, [page.value]);
   return (
     <>
-      <Header />
+      {!isOffline && <Header />}
       {!catalogue.answer ? <Pending on={catalogue} /> : link ? <Pending on={link} /> : <Page />}
       {upload.value && <TableDialog key={upload.value} />}
       {sharing.value && <ShareDialog />}
@@ -66,8 +69,19 @@ function Header() {
 }
 
 function Page() {
-  if (page.value === "lessons") return <Lessons />;
-  return page.value === "practice" ? <Practice /> : <ExplorerOf session={own} />;
+  const at = page.value;
+  return (
+    <>
+      <WayBack />
+      {at === "lessons" ? (
+        <Lessons />
+      ) : at === "practice" ? (
+        <Practice />
+      ) : (
+        <ExplorerOf session={own} />
+      )}
+    </>
+  );
 }
 
 function Waiting() {
@@ -75,6 +89,12 @@ function Waiting() {
     <>
       {waits.value + overdue.value > 0 && (
         <div class="waiting" role="progressbar" aria-label={t("ui.working")} />
+      )}
+      {waits.value > 0 && arrived.value !== null && (
+        <p class="overdue starting" role="status">
+          {t("ui.engine.starting")}
+          <progress {...(arrived.value < 1 && { value: arrived.value })} />
+        </p>
       )}
       {overdue.value > 0 && <p class="overdue">{t("ui.train.reconnecting")}</p>}
     </>

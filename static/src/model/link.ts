@@ -40,5 +40,11 @@ export async function fileIn(fragment: string): Promise<Blob | null> {
   }
 }
 
+/** An address that only the same network can reach. */
+export const isPrivate = (host: string) =>
+  /^(10\.|192\.168\.|172\.(1[6-9]|2\d|3[01])\.|169\.254\.|\[f[cde])[\d.:a-f\]]+$|\.local$|^[^.:]+$/.test(
+    host,
+  );
+
 export const isLoopback = (host: string) =>
   /^(localhost|.*\.localhost|127\..*|0\.0\.0\.0|\[::1?\])$/.test(host);

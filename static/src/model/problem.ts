@@ -143,7 +143,7 @@ function ofGraph(problem: Problem, all: Item[], room: Size): Drawing | null {
     return { ...positions, scale: scaleFor(positions.size, room) ?? 0 };
   });
   const { size, centres, routes, scale } = drafts[Number(drafts[1].scale > 1.15 * drafts[0].scale)];
-  if (!scale) return null;
+  if (scale < 1) return null; // a graph too large to draw well reads better as lines
   const [width, height] = [room.width / scale, Math.max(room.height / scale, size.height)];
   const spread = (at: number, from: number, to: number) =>
     to / 2 + (at - from / 2) * Math.min(1.5, to / from);

@@ -1,4 +1,5 @@
 /** The server's name for each number: `dw:2:0:1` is layers[2].dw[0][1]. */
+import { isOffline } from "../hosting/hosting";
 import type { Trace } from "./types";
 
 const OF_EDGE = [
@@ -81,6 +82,7 @@ export function subjectOf(id: string): string {
 
 export function isEditable(id: string, depth: number): boolean {
   const { what, l } = parse(id);
+  if (isOffline) return false;
   if (what === "a" || what === "error") return l === (what === "a" ? 0 : depth);
   return ["weights", "biases", "targets", "learning_rate"].includes(what);
 }

@@ -2,6 +2,7 @@ import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Refusal } from "../api/transport";
 import { t } from "../preferences";
 import { isHistoryKey } from "./keys";
+import { focusOn } from "./reveal";
 import { describe, warn } from "./status";
 
 // A line break, tab, bracket or name; or numbers apart, where a space sets off no thousands.
@@ -65,7 +66,7 @@ export function Entry({ label, text, submit, pasteMany, quantity, focused }: Pro
   }
 
   useLayoutEffect(() => {
-    if (focused) input.current?.focus();
+    if (focused) focusOn(input.current);
   }, [focused]);
   // A mark does not outlive the number that it was about.
   useLayoutEffect(() => {

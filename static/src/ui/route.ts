@@ -1,4 +1,5 @@
 import { batch, signal } from "@preact/signals";
+import { isOffline } from "../hosting/hosting";
 import { LINK_PREFIX } from "../model/link";
 
 export const PAGES = ["step", "graph", "compare", "train", "lessons", "practice"] as const;
@@ -41,5 +42,6 @@ addEventListener("hashchange", () => {
 export const HIDEABLE = ["header", "toolbar", "views", "panel", "transport"] as const;
 
 const query = new URLSearchParams(location.search);
-export const isEmbedded = query.has("embed");
-export const hidden = HIDEABLE.filter((part) => query.get("embed")?.split(",").includes(part));
+const wantedHidden = isOffline ? "header,toolbar" : query.get("embed");
+export const isEmbedded = wantedHidden !== null;
+export const hidden = HIDEABLE.filter((part) => wantedHidden?.split(",").includes(part));

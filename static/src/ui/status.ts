@@ -4,6 +4,7 @@ import { signal } from "@preact/signals";
 import { api } from "../api/client";
 import { patiently } from "../api/patience";
 import { Refusal, sleep, Unreachable } from "../api/transport";
+import { hosting } from "../hosting/hosting";
 import { t } from "../preferences";
 
 const [NEWS_MS, FAILURE_MS, LEAST_MS] = [7000, 12_000, 3000];
@@ -29,7 +30,7 @@ export async function waitFor<T>(work: Promise<T>): Promise<T> {
 
 export function describe(error: unknown): string {
   if (error instanceof Refusal) return error.message;
-  if (error instanceof Unreachable) return t("ui.unreachable");
+  if (error instanceof Unreachable) return t(hosting ? "ui.engine.failed" : "ui.unreachable");
   console.error(error);
   return t("ui.failed");
 }

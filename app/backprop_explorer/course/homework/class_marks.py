@@ -22,6 +22,8 @@ class Student:
     name: str
     columns: dict[str, str]
     source: str
+    note: str
+    is_replaced: bool
     sheet: int
     score: int
     total: int
@@ -42,7 +44,7 @@ class CommonMistake:
 
 @dataclass(frozen=True)
 class ClassMarks:
-    """`missed` counts, for each blank, the students who did not earn its mark."""
+    """`missed` counts, for each blank, the students who answered it and lost its mark."""
 
     students: list[Student]
     common_mistakes: list[CommonMistake]
@@ -53,12 +55,13 @@ class ClassMarks:
 def mark_class(homework: Homework, hand_ins: Sequence[HandIn], say: Translator) -> ClassMarks:
     students = [_student(homework, hand_in, say) for hand_in in hand_ins]
     missed, warnings = dict.fromkeys(homework.headings(), 0), []
-    for student in students:
+    counted = [student for student in students if not student.is_replaced]
+    for student in counted:
         for at, mark in student.marks.items():
-            missed[at] += mark.verdict not in EARNING
+            missed[at] += mark.verdict not in (*EARNING, "empty")
             if mark.verdict == "unreadable":
                 warnings.append(f"{student.name or student.sheet}, {at}: {mark.message}")
-    tally = Counter(mistake for student in students for mistake in student.mistakes).most_common()
+    tally = Counter(mistake for student in counted for mistake in student.mistakes).most_common()
     common = [CommonMistake(name, say(f"mistake.{name}.title"), n) for name, n in tally]
     return ClassMarks(students, common, missed, warnings)
 
@@ -68,7 +71,14 @@ def _student(homework: Homework, hand_in: HandIn, say: Translator) -> Student:
     problems = [_marked(homework, hand_in, n, one, say) for n, one in enumerate(drawn, 1)]
     marks = [mark for one in problems for mark in one.marks]
     mistakes = dict.fromkeys(mark.mistakes[0] for mark in marks if len(mark.mistakes) == 1)
-    who = hand_in.name, hand_in.columns, hand_in.source, hand_in.sheet
+    who = (
+        hand_in.name,
+        hand_in.columns,
+        hand_in.source,
+        hand_in.note,
+        hand_in.is_replaced,
+        hand_in.sheet,
+    )
     return Student(*who, sum(one.score for one in problems), len(marks), [*mistakes], problems)
 
 

@@ -134,7 +134,7 @@ class _Collector:
             else:
                 rows = grid_of(file.content, Reading()).rows
             if any(has_line(cell) for _, cells in rows for cell in cells):
-                self._read_form(rows)
+                self._read_form(file.name, rows)
             else:
                 self._read_table(rows)
         except InputError as error:
@@ -147,7 +147,9 @@ class _Collector:
             if line:
                 self.found.append(Found(source[:200], line, columns))
             else:
-                self.warnings.append(self.say("homework.damaged", source=source))
+                self.warnings.append(
+                    self.say("homework.damaged", source=source, who=_beside(columns))
+                )
             self._check_count()
 
     def _check_count(self) -> None:
@@ -157,7 +159,7 @@ class _Collector:
         ):
             raise InputError("too_many_hand_ins", limit=MAX_ANSWER_ROWS)
 
-    def _read_form(self, rows: list[Row]) -> None:
+    def _read_form(self, name: str, rows: list[Row]) -> None:
         places = [
             (row, i)
             for row, (_, cells) in enumerate(rows)
@@ -173,12 +175,13 @@ class _Collector:
         for number, cells in rows[start:]:
             beside = enumerate(zip(headings[: MOST_COLUMNS - len(own)], cells, strict=False))
             columns = {h: cell.strip()[:200] for i, (h, cell) in beside if h and i not in line_at}
-            source, text = self.say("homework.line", line=number), "|".join(cells)
+            source, text = f"{name}, {self.say('homework.line', line=number)}", "|".join(cells)
             if has_line(text):
                 self._take(source, text, columns)
             else:
-                who = " ".join(columns.values())[:100]
-                self.warnings.append(self.say("homework.no_line", source=source, who=who))
+                self.warnings.append(
+                    self.say("homework.no_line", source=source, who=_beside(columns))
+                )
                 self._check_count()
 
     def _read_table(self, rows: list[Row]) -> None:
@@ -208,7 +211,9 @@ class _Collector:
             homework = self.typed[0][0] if self.typed else self.known[0]
         else:
             raise InputError("homework_unknown")
-        ours = [one for one in self.found if one.line.homework == homework.identity]
+        distinct = {one.line.model_dump_json(): one for one in self.found}.values()
+        ours = [one for one in distinct if one.line.homework == homework.identity]
+        ours.sort(key=lambda one: (plain_student_number(one.line.number), one.line.time))
         hand_ins = [hand_in for of, hand_in in self.typed if of.code == homework.code]
         others = [
             *(
@@ -221,9 +226,21 @@ class _Collector:
         self.warnings += [say("homework.other", names=", ".join(others))] * bool(others)
         groups = [(plain_student_number(x.name), x.name, x.source) for x in hand_ins]
         groups += [(plain_student_number(x.line.number), x.line.name, x.source) for x in ours]
-        self.warnings += [*_duplicates(groups, say), *_shared_sheets(ours, say)]
-        hand_ins += [_hand_in(one, homework, say) for one in ours]
+        sharing = _shared_sheets(ours)
+        self.warnings += _duplicates(groups, say)
+        self.warnings += [say("homework.same_sheet", names=names) for names in sharing.values()]
+        latest = {plain_student_number(one.line.number): one for one in ours}
+        for one in ours:
+            is_replaced = latest[plain_student_number(one.line.number)] is not one
+            notes = [say("homework.note.replaced")] * is_replaced
+            notes += [say("homework.note.shared")] * (one.line.sheet in sharing)
+            hand_in = _hand_in(one, homework, say)
+            hand_ins.append(hand_in.changed(note="; ".join(notes), is_replaced=is_replaced))
         return Collected(homework, _with_same_columns(hand_ins), self.warnings)
+
+
+def _beside(columns: dict[str, str]) -> str:
+    return f" ({' '.join(columns.values())[:100]})" if columns else ""
 
 
 def _hand_in(found: Found, homework: Homework, say: Translator) -> HandIn:
@@ -262,11 +279,9 @@ def _duplicates(students: list[tuple[str, str, str]], say: Translator) -> Iterat
             yield say("homework.duplicate", **facts)
 
 
-def _shared_sheets(found: list[Found], say: Translator) -> Iterator[str]:
-    """A sheet on screen comes from the number that it was begun with."""
+def _shared_sheets(found: list[Found]) -> dict[int, str]:
+    """Who had each of them. A sheet on screen comes from the number that it was begun with."""
     students = defaultdict[int, dict[str, str]](dict)
     for _, line, _ in found:
         students[line.sheet][plain_student_number(line.number)] = f"{line.name} {line.number}"
-    for names in students.values():
-        if len(names) > 1:
-            yield say("homework.same_sheet", names=", ".join(names.values()))
+    return {sheet: ", ".join(names.values()) for sheet, names in students.items() if len(names) > 1}

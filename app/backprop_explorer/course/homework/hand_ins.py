@@ -36,6 +36,9 @@ class HandIn(NotationOptions):
     name: Words = ""
     columns: Annotated[dict[Words, Words], Field(max_length=100)] = {}
     """All that says who it is from, by heading."""
+    note: Words = ""
+    is_replaced: bool = False
+    """By a later one from the same student. It is marked, but is in no figure of the class."""
     sheet: Sheet
     answers: Answers
     """By problem and blank: 1a, 1b, 2a …"""

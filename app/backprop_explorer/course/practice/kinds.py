@@ -201,7 +201,7 @@ PROBLEM_TEMPLATES = {
     ),
     "softmax": ProblemTemplate(
         _classifier,
-        given=[*_X, *_each("z", 1, 3, 1), *_each("targets", 1, 3, 1)],
+        given=[*_X, *_each("biases", 1, 3), *_each("z", 1, 3, 1), *_each("targets", 1, 3, 1)],
         blanks=[*_each("a", 1, 3, 1), Q("loss"), *_each("dz", 1, 3, 1), *_each("dw", 1, 1, 2)],
         mistakes=(m.error_sign, m.slope_twice),
         slack=10,

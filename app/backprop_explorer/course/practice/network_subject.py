@@ -183,9 +183,12 @@ class NetworkSubject(Subject):
             layers = ", ".join(layer_name(say, l, network.depth) for l in run)
             layers = say("fact.all_layers") if len(set(network.activations)) == 1 else layers
             facts.append(say("fact.layers", layers=layers, g=say(f"fact.{g.name}")))
+        facts += [say("fact.samples")] * (self.trace.samples > 1)
         if last >= LOSS:
             facts.append(say(f"fact.{settings.loss.name}"))
-            facts += [say("fact.batch", count=self.trace.samples)] * (self.trace.samples > 1)
+            if self.trace.samples > 1:
+                cost = _plain(self.notation.cost)
+                facts.append(say("fact.batch", count=self.trace.samples, cost=cost))
             facts += [say("fact.penalty")] * settings.has_penalty
         if last >= BACKWARD:
             facts.append(say(f"fact.{settings.rule.name}"))

@@ -1,18 +1,13 @@
-"""Workbooks: which sheet holds the table, and what its cells show."""
+"""Workbooks: which sheet holds the table. openpyxl is slow to load, so it waits until one comes."""
 
 import io
-import re
 import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import openpyxl
-from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
-
-from backprop_explorer.data.limits import MAX_COLUMNS, MAX_TABLE_VALUES
-from backprop_explorer.data.tables.grid import UNCOMPUTED, Grid, Row, check_size, filled_rows
+from backprop_explorer.data.tables.grid import Grid, check_size
 from backprop_explorer.data.tables.remarks import Remark, listing
 from backprop_explorer.messages.errors import InputError, excerpt
 
@@ -28,6 +23,8 @@ def unpacked_size(content: bytes) -> int:
 
 @contextmanager
 def _opened(content: bytes) -> Iterator[Any]:
+    import openpyxl
+
     try:
         check_size(unpacked_size(content))
         with warnings.catch_warnings(action="ignore"):
@@ -46,78 +43,15 @@ def sheet_names(content: bytes) -> list[str]:
 def sheet_grid(content: bytes, name: str | None, *, as_seen: bool = True) -> Grid:
     """The named sheet, or the first that holds a table. `as_seen` passes hidden sheets over, and
     gives a merged cell's value to each of its cells."""
+    from backprop_explorer.data.tables.sheet_reader import SheetReader
+
     with _opened(content) as book:
         names = [sheet.title for sheet in book.worksheets]
         if name and name not in names:
             raise InputError("no_sheet_named", ("sheet",), name=excerpt(name), known=listing(names))
         usual = [s.title for s in book.worksheets if s.sheet_state == "visible" or not as_seen]
         for title in [name] if name else usual:
-            rows = _SheetReader(book[title]).rows(as_seen=as_seen)
+            rows = SheetReader(book[title]).rows(as_seen=as_seen)
             if name or (len(rows) > 1 and any(len(cells) > 1 for _, cells in rows)):
                 return Grid(rows, "sheet", [Remark("sheet", {"name": title})])
     return Grid([], "sheet", [])
-
-
-class _SheetReader(WorkSheetParser):
-    """openpyxl's streaming parser. Its public rows are padded out to the last column, and know
-    neither of merged cells nor of formulas without values."""
-
-    def __init__(self, sheet: Any) -> None:
-        book = sheet.parent
-        dates = book.epoch, book._date_formats, book._timedelta_formats
-        super().__init__(sheet._get_source(), sheet._shared_strings, True, *dates)
-        self.room = MAX_TABLE_VALUES
-
-    def parse_cell(self, element: Any) -> dict[str, Any]:
-        cell: dict[str, Any] = super().parse_cell(element)
-        is_formula = cell["value"] is None and element.find(FORMULA_TAG) is not None
-        return cell | {"value": UNCOMPUTED} if is_formula and element.get("t") != "str" else cell
-
-    def rows(self, *, as_seen: bool) -> list[Row]:
-        rows = filled_rows(self._rows(UNCOMPUTED if as_seen else ""))
-        if as_seen and self.merged_cells:
-            self._unmerge(dict(rows), self.merged_cells.mergeCell)
-        return rows
-
-    def _rows(self, uncomputed: str) -> Iterator[Row]:
-        for line, cells in self.parse():
-            # What stands past the widest table, after a gap, is a note.
-            texts = {
-                cell["column"]: uncomputed if cell["value"] == UNCOMPUTED else _text(cell["value"])
-                for cell in cells
-                if cell["value"] is not None and cell["column"] <= MAX_COLUMNS + 1
-            }
-            row = [""] * self._take(max(texts, default=0))
-            for column, text in texts.items():
-                row[column - 1] = text
-            yield line, row
-
-    def _unmerge(self, rows: dict[int, list[str]], areas: Any) -> None:
-        last = max(rows, default=0)
-        for area in areas:
-            left, right, top = (
-                area.min_col - 1,
-                min(area.max_col, MAX_COLUMNS),
-                rows.get(area.min_row, []),
-            )
-            is_title = right - left > 1 and sum(map(bool, top)) == 1
-            if left >= len(top) or is_title:
-                continue
-            lines = range(area.min_row, min(area.max_row, last) + 1)
-            self._take(len(lines) * right)
-            for cells in filter(None, map(rows.get, lines)):
-                cells += [""] * (right - len(cells))
-                cells[left:right] = [top[left]] * (right - left)
-
-    def _take(self, cells: int) -> int:
-        self.room -= cells
-        if self.room < 0:
-            raise InputError("too_many_cells", limit=MAX_TABLE_VALUES)
-        return cells
-
-
-def _text(value: object) -> str:
-    # With one more digit, a sheet's own 1.234 cannot be taken for 1234.
-    if isinstance(value, float) and re.fullmatch(r"-?\d+\.\d{3}", str(value)):
-        return f"{value}0"
-    return str(value)

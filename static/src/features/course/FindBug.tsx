@@ -7,6 +7,7 @@ import { language, t } from "../../preferences";
 import { choices } from "../../session/catalogue";
 import { createSession } from "../../session/session";
 import { Segmented, Select } from "../../ui/controls";
+import { reveal } from "../../ui/reveal";
 import { complain } from "../../ui/status";
 import { Failure, useAnswer } from "../../ui/useAnswer";
 import { BugReport } from "./BugReport";
@@ -40,8 +41,7 @@ export function FindBug() {
     [],
   );
   useLayoutEffect(() => {
-    if (report || asked.failure)
-      document.querySelector(".bug-report")?.scrollIntoView({ block: "nearest" });
+    if (report || asked.failure) reveal(document.querySelector(".bug-report"));
   }, [report, asked.failure]);
 
   if (solutionIsOpen.value) return <Solution session={session} back={t("ui.bug.back")} />;

@@ -1,7 +1,9 @@
 /** Where the reader is in the lessons, and the clicker that leads through them. Each press waits
  * its turn, and Page Up takes back exactly the last Page Down. */
+
 import { signal } from "@preact/signals";
 import { api } from "../../api/client";
+import { isOffline } from "../../hosting/hosting";
 import { clamp } from "../../model/maths";
 import type { Lesson } from "../../model/types";
 import { language, shared } from "../../preferences";
@@ -79,6 +81,7 @@ export const arriveAt = (address: () => string[]) =>
 /** The scene after or before, which may be in the course's next or last lesson. */
 async function beside({ name, lesson, index }: Visit, way: 1 | -1): Promise<Visit | null> {
   if (lesson.scenes[index + way]) return opened(name, index + way);
+  if (isOffline) return way > 0 ? opened(name, 0) : null;
   const names = (await api.lessons()).map(({ id }) => id);
   const other = names.includes(name) && names[names.indexOf(name) + way];
   return other ? opened(other, way > 0 ? 0 : Infinity) : null;

@@ -12,6 +12,7 @@ import { attempt, complain } from "../../ui/status";
 import { collectScene } from "../course/shelf";
 import { visit } from "../course/tour";
 import { startMaking } from "../practice/making";
+import { saveLessonOffline } from "./offlineLesson";
 import { openFile } from "./opening";
 import { saveLessonAsSlides, savePassAsSlides, savePng, saveSvg } from "./picture";
 import { exportHistory, exportPass, exportTraining, saveFile } from "./saving";
@@ -47,6 +48,14 @@ export function FileMenu() {
         />
         {inView.value && <Exports session={inView.value} />}
         {(inView.value || visit.value) && <Pictures session={inView.value} />}
+        <a
+          class="hint"
+          href={document.querySelector<HTMLLinkElement>("link[rel=license]")?.href}
+          target="_blank"
+          rel="noreferrer"
+        >
+          {t("ui.notices")}
+        </a>
       </div>
     </Menu>
   );
@@ -59,6 +68,7 @@ function Pictures({ session }: { session: Session | null }) {
       <h3>{t("ui.export.of_view")}</h3>
       <Item isDrawn name="ui.export.svg" act={() => saveSvg(session)} />
       <Item isDrawn name="ui.export.png" act={() => savePng(session)} />
+      {lesson && <Item isDrawn name="ui.export.offline" act={() => saveLessonOffline(lesson)} />}
       {lesson && <Item isDrawn name="ui.export.lesson" act={() => saveLessonAsSlides(lesson)} />}
     </>
   );

@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import { encode } from "uqr";
+import { hosting } from "../../hosting/hosting";
 import { cellPath } from "../../model/heat";
-import { isLoopback } from "../../model/link";
+import { isLoopback, isPrivate } from "../../model/link";
 import type { Key } from "../../model/messages";
 import { t } from "../../preferences";
 import { inView } from "../../session/context";
@@ -77,11 +78,7 @@ export function ShareDialog() {
       <Failure of={asked} />
       {holds.length > 0 && <Note>{holds.join(" ")}</Note>}
       {fragment === null && <Note icon="alert">{t("ui.share.too_large")}</Note>}
-      {fragment && isLoopback(location.hostname) && (
-        <Note icon="alert">
-          {t("ui.share.loopback")} <code>backprop-explorer --host 0.0.0.0</code>
-        </Note>
-      )}
+      {fragment && <Reach />}
       {fragment && (
         <div class="share">
           <div>
@@ -119,6 +116,26 @@ export function ShareDialog() {
         </div>
       )}
     </Dialog>
+  );
+}
+
+/** Where the link and the tag will not work for others, and what will. */
+function Reach() {
+  const { hostname, protocol } = location;
+  const limit = isLoopback(hostname) ? "loopback" : isPrivate(hostname) ? "private" : null;
+  if (!limit && protocol === "https:") return null;
+  return (
+    <Note icon="alert">
+      {limit && t(`ui.share.${limit}`)}{" "}
+      {limit === "loopback" && !hosting && (
+        <>
+          {t("ui.share.for_a_room")} <code>backprop-explorer --host 0.0.0.0</code>.{" "}
+        </>
+      )}
+      {protocol !== "https:" && t("ui.share.insecure")}{" "}
+      {t(hosting ? "ui.share.publish" : "ui.share.make_a_site")}{" "}
+      {!hosting && <code>backprop-explorer site DIR</code>}
+    </Note>
   );
 }
 

@@ -39,11 +39,10 @@ export async function offStage<T>(
   }
 
   try {
-    const style = inner.head.appendChild(inner.createElement("link"));
-    await new Promise((onload, onerror) => {
-      const href = document.styleSheets[0].href;
-      Object.assign(style, { rel: "stylesheet", href, onload, onerror });
-    });
+    const style = document.styleSheets[0].ownerNode?.cloneNode(true) as HTMLElement;
+    await new Promise((onload, onerror) =>
+      inner.head.append(Object.assign(style, { onload, onerror })),
+    );
     return await use({ show, grow: (by) => frame.setAttribute("height", `${SLIDE.height + by}`) });
   } finally {
     render(null, root);

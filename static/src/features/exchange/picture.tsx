@@ -98,19 +98,18 @@ export async function savePassAsSlides(session: Session) {
   await saveSlides(steps());
 }
 
-/** A slide for each press of the clicker. */
-export function saveLessonAsSlides(from: Visit) {
-  async function* presses() {
-    for (const [index, shown] of from.lesson.scenes.entries()) {
-      const scene = await openScene(shown);
-      const view = () => <SceneView visit={{ ...from, index, scene }} />;
-      await scene.finish();
+/** The lesson after each press of the clicker. */
+export async function* pressesOf(from: Visit) {
+  for (const [index, shown] of from.lesson.scenes.entries()) {
+    const scene = await openScene(shown);
+    const view = () => <SceneView visit={{ ...from, index, scene }} />;
+    await scene.finish();
+    yield view();
+    for await (const _ of scene.beats()) {
+      scene.session.playerInView.value.pause();
       yield view();
-      for await (const _ of scene.beats()) {
-        scene.session.playerInView.value.pause();
-        yield view();
-      }
     }
   }
-  return saveSlides(presses());
 }
+
+export const saveLessonAsSlides = (from: Visit) => saveSlides(pressesOf(from));

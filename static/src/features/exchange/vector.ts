@@ -193,7 +193,9 @@ export async function fontsFor(markup: string): Promise<string> {
     .filter(({ style }) => markup.includes(style.fontFamily.replaceAll('"', "")))
     .map(async ({ cssText, parentStyleSheet }) => {
       const [link, path] = cssText.match(/url\("(.*?)"\)/) ?? ["", ""];
-      const font = await (await fetch(new URL(path, parentStyleSheet?.href ?? ""))).blob();
+      const font = await (
+        await fetch(new URL(path, parentStyleSheet?.href ?? location.href))
+      ).blob();
       return cssText.replace(link, `url(data:font/woff2;base64,${await base64Of(font)})`);
     });
   return (await Promise.all(faces)).join("");

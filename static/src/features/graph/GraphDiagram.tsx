@@ -28,7 +28,7 @@ interface Props {
   zoom: number;
   /** The cell that is asked about, and then those that made it. */
   lit: string[];
-  opener(group: number): (() => void) | undefined;
+  opener(group: number): () => void;
 }
 
 export function GraphDiagram({ moment, zoom, lit, opener }: Props) {

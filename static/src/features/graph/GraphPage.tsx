@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../../api/client";
+import { isOffline } from "../../hosting/hosting";
 import type { GraphMoment } from "../../model/graph/moment";
 import type { Schemas } from "../../model/types";
 import { language, t } from "../../preferences";
@@ -19,6 +20,7 @@ import { Panel } from "../stepper/Panel";
 import { usePlayerKeys } from "../stepper/playerKeys";
 import { Transport } from "../stepper/Transport";
 import { CellInspector } from "./CellInspector";
+import { Code } from "./Code";
 import { Descent } from "./Descent";
 import { Editor } from "./Editor";
 import { GraphStage } from "./GraphStage";
@@ -72,17 +74,25 @@ export function GraphPage() {
   const example = examples.find(({ graph }) => graph.program === work.graph.program);
   return (
     <>
-      <GraphToolbar work={work} examples={examples} />
+      {!isOffline && <GraphToolbar work={work} examples={examples} />}
       {/* biome-ignore lint/a11y/useKeyWithClickEvents: the clicks come from buttons inside */}
       <main class="stepper graph" onClick={ask}>
-        <Editor moment={moment} />
+        {isOffline ? (
+          <Code text={work.graph.program} moment={moment} />
+        ) : (
+          <Editor moment={moment} />
+        )}
         <GraphStage
           moment={moment}
           lit={lit}
           opener={(group) => () => enter(group)}
-          descent={<Descent work={work} picture={picture} />}
+          descent={
+            (!isOffline || player.view.value === "descent") && (
+              <Descent work={work} picture={picture} />
+            )
+          }
         >
-          {picture.can_unfold && player.view.value !== "descent" && (
+          {picture.can_unfold && !isOffline && player.view.value !== "descent" && (
             <Toggle
               label={t("ui.graph.unfold")}
               value={picture.is_unfolded}
@@ -128,7 +138,7 @@ export function GraphPage() {
         atEnd={
           picture.trail.length
             ? { label: t("ui.graph.leave"), act: () => enter(picture.trail.at(-2)?.group ?? 0) }
-            : picture.can_descend
+            : picture.can_descend && !isOffline
               ? { label: t("ui.graph.downhill"), act: downhill }
               : undefined
         }

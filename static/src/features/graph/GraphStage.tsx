@@ -13,8 +13,7 @@ const ZOOMS = [0, 1, 1.4, 2];
 interface Props {
   moment: GraphMoment;
   lit: string[];
-  /** How to look into a group, where that can be done. */
-  opener(group: number): (() => void) | undefined;
+  opener(group: number): () => void;
   descent?: ComponentChildren;
   /** For the bar at its top. */
   children?: ComponentChildren;

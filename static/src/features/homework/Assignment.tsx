@@ -1,20 +1,31 @@
 /** Homework as a student works it: who they are, the problems, and handing in. */
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { api } from "../../api/client";
 import { Refusal } from "../../api/transport";
 import type { Homework, Problem } from "../../model/types";
 import { language, t } from "../../preferences";
-import { place, settleAt } from "../../ui/route";
+import { navigate, place } from "../../ui/route";
 import { attempt } from "../../ui/status";
 import { Pending, useAnswer } from "../../ui/useAnswer";
 import { ProblemView } from "../practice/ProblemView";
 import { desk, onTheDesk } from "./desk";
 import { HandIn, Who } from "./HandIn";
-import { begin, lastSheetOf, leave, type Paper, paperOf, write } from "./papers";
+import {
+  begin,
+  keepInThisTab,
+  lastSheetOf,
+  leave,
+  type Paper,
+  paperOf,
+  papersOf,
+  write,
+} from "./papers";
 
 export function Assignment({ id }: { id: string }) {
-  // It stays this tab's sheet, whoever begins in another.
   const [sheet, setSheet] = useState(() => lastSheetOf(id));
+  useEffect(() => {
+    if (sheet) keepInThisTab(id, sheet);
+  }, [sheet]);
   const found = useAnswer(async () => {
     const homework = (await onTheDesk()).homeworks.find((one) => one.id === id);
     if (!homework) throw new Refusal(t("ui.homework.elsewhere"), "unknown_homework");
@@ -53,6 +64,16 @@ function Start({ homework, onBegun }: { homework: Homework; onBegun(sheet: numbe
         <button type="submit" class="primary">
           {t("ui.work.begin")}
         </button>
+        {papersOf(homework.id).length > 0 && <p class="hint">{t("ui.work.earlier")}</p>}
+        {papersOf(homework.id).map((paper) => (
+          <button
+            type="button"
+            key={paper.sheet}
+            onClick={() => onBegun(begin(homework.id, paper))}
+          >
+            {t("ui.work.go_on", { name: paper.name, number: paper.number })}
+          </button>
+        ))}
       </form>
     </main>
   );
@@ -81,7 +102,7 @@ function Problems({
     ? { kind: kinds[n - 1], notation, samples_as }
     : homework.problems[n - 1 - kinds.length];
   function turnTo(number: number) {
-    settleAt("work", id, number);
+    navigate("practice", "work", id, number);
     scrollTo(0, 0);
   }
   return (
@@ -99,7 +120,12 @@ function Problems({
                 title={one.title}
                 onClick={() => turnTo(i + 1)}
               >
-                <b>{i + 1}</b> {filled.length}/{one.blanks.length}
+                <b>{i + 1}</b>
+                <span class="filled">
+                  {t(filled.length === one.blanks.length ? "ui.work.filled" : "ui.work.left", {
+                    count: one.blanks.length - filled.length,
+                  })}
+                </span>
               </button>
             );
           })}

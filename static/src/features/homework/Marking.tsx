@@ -2,7 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Blank, Problem, Schemas, Viewed } from "../../model/types";
 import { language, t } from "../../preferences";
-import { Findings } from "../../ui/controls";
+import { Findings, Note } from "../../ui/controls";
 import { download } from "../../ui/download";
 import { FilePicker } from "../../ui/FilePicker";
 import { attempt } from "../../ui/status";
@@ -39,11 +39,11 @@ export function Marking({ showStep }: Props) {
       <p class="hint">{t("ui.homework.mark.about")}</p>
       <div class="controls">
         <FilePicker
-          label={t("ui.homework.upload")}
+          label={t(marks ? "ui.homework.upload.anew" : "ui.homework.upload")}
           onFiles={(files) => attempt(markFiles(files))}
         />
         {marks && <FilePicker label={t("ui.homework.upload.more")} onFiles={add} />}
-        {marks && (
+        {marks && marks.students.length > 0 && (
           <button
             type="button"
             class="primary"
@@ -83,6 +83,7 @@ export function Marking({ showStep }: Props) {
         </label>
       )}
       {marks && <Warnings messages={marks.warnings} />}
+      {marks?.students.length === 0 && <Note>{t("ui.homework.none_yet")}</Note>}
       {marks && marks.students.length > 0 && <Results marks={marks} showStep={showStep} />}
     </section>
   );
@@ -102,8 +103,9 @@ const Warnings = ({ messages }: { messages: string[] }) => (
 
 function Results({ marks, showStep }: WithMarks) {
   const { students, common_mistakes, homework } = marks;
-  const mean = students.reduce((sum, { score }) => sum + score, 0) / students.length;
-  const facts = { count: students.length, mean: mean.toFixed(1), total: students[0].total };
+  const counted = students.filter(({ is_replaced }) => !is_replaced);
+  const mean = counted.reduce((sum, { score }) => sum + score, 0) / counted.length;
+  const facts = { count: counted.length, mean: mean.toFixed(1), total: students[0].total };
   return (
     <>
       <p>
@@ -123,14 +125,16 @@ function Results({ marks, showStep }: WithMarks) {
       )}
       <div class="rows students">
         <h3>{t("ui.homework.students")}</h3>
-        {students.map(({ name, sheet, score, total }, i) => [
+        {students.map(({ name, note, sheet, score, total }, i) => [
           <button
             type="button"
             key={i}
             aria-expanded={openStudent.value === i}
             onClick={() => (openStudent.value = openStudent.value === i ? null : i)}
           >
-            <span>{name || `${t("homework.sheet")} ${sheet}`}</span>
+            <span>
+              {name || `${t("homework.sheet")} ${sheet}`} <small class="hint">{note}</small>
+            </span>
             <b>
               {score} / {total}
             </b>
@@ -157,7 +161,7 @@ function Hardest({ marks, showStep }: WithMarks) {
   async function show(heading: string) {
     const [n, k] = placeOf(heading);
     const student = marks.students.findIndex(
-      (s) => !EARNING.includes(s.problems[n].marks[k].verdict),
+      (s) => ![...EARNING, "empty"].includes(s.problems[n].marks[k].verdict),
     );
     const problem = (await problemsOf(marks, student))[n];
     await showStep(solutionAt(problem, problem.blanks[k]), `${heading} · ${problem.title}`);

@@ -5,7 +5,7 @@ import { base64Of } from "../../api/tables";
 import { isEqual } from "../../model/equality";
 import type { Schemas } from "../../model/types";
 import { language } from "../../preferences";
-import { draft, onTheDesk } from "./desk";
+import { draft, kept, onTheDesk } from "./desk";
 
 const AT_A_TIME = 25;
 
@@ -34,7 +34,7 @@ async function together(earlier: Promise<Handed[]>, files: File[]) {
 
 /** In place of what was marked before or, with `isMore`, along with it. */
 export async function markFiles(files: File[], { isMore = false } = {}) {
-  const [turn, kept] = [++latest, classMarks.peek()];
+  const [turn, before] = [++latest, classMarks.peek()];
   const earlier = isMore ? pile : Promise.resolve([]);
   const all = together(earlier, files);
   pile = all.catch(() => earlier);
@@ -44,7 +44,7 @@ export async function markFiles(files: File[], { isMore = false } = {}) {
     const marks = await marksOf(await all, () => turn === latest);
     if (turn === latest) classMarks.value = marks;
   } catch (error) {
-    if (turn === latest) [pile, classMarks.value] = [earlier, isMore ? kept : null];
+    if (turn === latest) [pile, classMarks.value] = [earlier, isMore ? before : null];
     throw error;
   } finally {
     if (turn === latest) marking.value = null;
@@ -55,6 +55,10 @@ async function marksOf(files: Handed[], isWanted: () => boolean): Promise<ClassM
   const [now, { homeworks }, lang] = [await draft(), await onTheDesk(), language.peek()];
   const collected = await api.collect({ files, homeworks: [...(now ? [now] : []), ...homeworks] });
   const { homework, hand_ins } = collected;
+  // Its file may have come along, and is then known from now on.
+  const isNew = homework.id && !homeworks.some(({ id }) => id === homework.id);
+  if (isNew && files.some(({ name }) => /\.(json|zip)$/i.test(name)))
+    await kept(JSON.stringify(homework));
   const slices: Schemas["MarksWithSpreadsheet"][] = [];
   for (let done = 0; !done || (done < hand_ins.length && isWanted()); done += AT_A_TIME) {
     if (isWanted()) marking.value = { done, total: hand_ins.length };

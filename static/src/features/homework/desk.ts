@@ -1,5 +1,6 @@
 /** The homework that is being set, and all that this browser has handed out or received. */
 import { api, type Paper } from "../../api/client";
+import { hosting } from "../../hosting/hosting";
 import { reverted } from "../../model/merging";
 import type { Homework, ProblemName, Schemas } from "../../model/types";
 import { shared, usualNotation } from "../../preferences";
@@ -25,9 +26,11 @@ interface Desk {
   homeworks: Homework[];
 }
 
+const EMPTY: Desk = { problems: [], homeworks: [] };
+
 export const desk = own.history.part<Desk, null>({
   name: "desk",
-  first: async () => ({ problems: [], homeworks: [] }),
+  first: async () => EMPTY,
   ask: async (value) => ({ value, answer: null }),
   reveal: () => navigate("practice", "homework"),
   reverted: (before, after, present) => ({
@@ -38,7 +41,8 @@ export const desk = own.history.part<Desk, null>({
 
 export async function onTheDesk(): Promise<Desk> {
   await desk.open();
-  return desk.shown.peek()?.value as Desk;
+  const { problems, homeworks } = desk.shown.peek()?.value ?? EMPTY;
+  return { problems, homeworks: [...(hosting?.homeworks ?? []), ...homeworks] };
 }
 
 export const changeDesk = (change: (present: Desk) => Partial<Desk>) =>

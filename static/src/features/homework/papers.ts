@@ -25,14 +25,28 @@ const change = (id: string, make: (present: Papers) => Partial<Papers>) =>
     [id]: { ...present, ...make(present) },
   }));
 
-export const lastSheetOf = (id: string) => papers.value[id]?.open ?? null;
+/** A tab keeps its own student through a reload, whoever has begun in another. */
+export function lastSheetOf(id: string): number | null {
+  return ofThisTab(id) ?? papers.value[id]?.open ?? null;
+}
+
+export const papersOf = (id: string) => Object.values(papers.value[id]?.bySheet ?? {});
+
+function ofThisTab(id: string, sheet?: number): number | undefined {
+  try {
+    if (sheet) sessionStorage.setItem(`sheet ${id}`, `${sheet}`);
+    return Number(sessionStorage.getItem(`sheet ${id}`)) || undefined;
+  } catch {} // where storage is denied
+}
+
+export const keepInThisTab = (id: string, sheet: number) => void ofThisTab(id, sheet);
+
 export const paperOf = (id: string, sheet: number | null): Paper | undefined =>
   sheet === null ? undefined : papers.value[id]?.bySheet[sheet];
 
 /** The same number leads back to the same answers, even one that was corrected after the start. */
 export function begin(id: string, who: Omit<Paper, "answers">): number {
-  const earlier = Object.values(papers.value[id]?.bySheet ?? {});
-  const sheet = earlier.find(({ number }) => number === who.number)?.sheet ?? who.sheet;
+  const sheet = papersOf(id).find(({ number }) => number === who.number)?.sheet ?? who.sheet;
   change(id, ({ bySheet }) => ({
     open: sheet,
     bySheet: { ...bySheet, [sheet]: { ...who, sheet, answers: bySheet[sheet]?.answers ?? {} } },
@@ -40,7 +54,10 @@ export function begin(id: string, who: Omit<Paper, "answers">): number {
   return sheet;
 }
 
-export const leave = (id: string) => change(id, () => ({ open: null }));
+export function leave(id: string) {
+  ofThisTab(id, -1);
+  change(id, () => ({ open: null }));
+}
 
 export const write = (id: string, sheet: number, make: (paper: Paper) => Partial<Paper>) =>
   change(id, ({ bySheet }) => ({

@@ -1,27 +1,41 @@
 import { useLayoutEffect } from "preact/hooks";
 import { api } from "../../api/client";
+import { hosting } from "../../hosting/hosting";
 import type { ProblemName } from "../../model/types";
 import { language, t, usualNotation } from "../../preferences";
 import { NotationChoice } from "../../ui/NotationChoice";
+import { reveal } from "../../ui/reveal";
 import { navigate, place, settleAt } from "../../ui/route";
 import { Pending, useAnswer } from "../../ui/useAnswer";
 import { FindBug } from "../course/FindBug";
 import { solutionIsOpen } from "../course/workedSolution";
 import { Assignment } from "../homework/Assignment";
+import { onTheDesk } from "../homework/desk";
 import { HomeworkPage } from "../homework/HomeworkPage";
 import { OwnProblem } from "../homework/OwnProblems";
+import { papersOf } from "../homework/papers";
 import { ProblemPage } from "./ProblemPage";
 import { progressIn } from "./progress";
 
 export function Practice() {
   const [kind = "forward", name] = place.value;
   const kinds = useAnswer(() => api.problemKinds(), [language.value]);
+  const homeworks = useAnswer(onTheDesk, [kind]).answer?.homeworks ?? [];
+  const isSet = (id: string) => hosting?.homeworks?.some((one) => one.id === id);
+  const toDo = homeworks.filter(
+    ({ id }, i) =>
+      homeworks.findIndex((one) => one.id === id) === i && (isSet(id) || papersOf(id).length),
+  );
   useLayoutEffect(() => {
     const chosen = document.querySelector(".kinds [aria-current=page]");
-    chosen?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    reveal(chosen);
   }, [kind, kinds.answer]);
   if (kind === "work") return <Assignment key={name} id={name} />;
   const entries = [
+    ...toDo.map(({ id, title }) => ({
+      kind: `work/${id}`,
+      title: `✎ ${title || t("homework.heading")}`,
+    })),
     // Homework has a list of the kinds too, to choose from.
     ...(kind === "homework"
       ? [{ kind: "forward", title: t("ui.practice.problems") }]

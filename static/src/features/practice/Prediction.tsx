@@ -8,12 +8,13 @@ import { language, t } from "../../preferences";
 import { usePlayer } from "../../session/context";
 import { Note } from "../../ui/controls";
 import { OffStage } from "../../ui/hall";
+import { attempt } from "../../ui/status";
 import { Tex } from "../../ui/Tex";
 import { useAnswer } from "../../ui/useAnswer";
 
 const MOST_DECIMALS = 8;
 
-const typed = signal<{ of?: object; text: string }>({ text: "" });
+const typed = signal<{ of?: object; text: string; problem?: string }>({ text: "" });
 
 interface Props {
   moment: Position & { step: { asks?: string | null }; trace: { digits: number } };
@@ -21,7 +22,10 @@ interface Props {
 }
 
 export function Prediction({ moment: { step, trace, answerHidden }, pass }: Props) {
-  const [{ next }, isOffStage] = [usePlayer(), useContext(OffStage)];
+  const [{ next, moment, answerHidden: isHidden }, isOffStage] = [
+    usePlayer(),
+    useContext(OffStage),
+  ];
   const text = typed.value.of === step ? typed.value.text : "";
   const request = step.asks &&
     !isOffStage && {
@@ -38,6 +42,15 @@ export function Prediction({ moment: { step, trace, answerHidden }, pass }: Prop
   );
   if (!answerHidden)
     return marked.answer && !marked.isStale && <Verdict {...marked.answer.marks[0]} />;
+  /** A typo must not give the answer away. */
+  async function submit() {
+    const mark =
+      request && text.trim() && (await api.mark({ ...request, answers: { a: text } })).marks[0];
+    if (mark && mark.verdict === "unreadable")
+      typed.value = { of: step, text, problem: mark.message };
+    else if (moment.peek()?.step === step && isHidden.peek()) next();
+  }
+
   const blank = !asked.isStale && asked.answer?.blanks[0];
   return (
     blank && (
@@ -45,7 +58,7 @@ export function Prediction({ moment: { step, trace, answerHidden }, pass }: Prop
         class="foretold entry"
         onSubmit={(event) => {
           event.preventDefault();
-          next();
+          attempt(submit());
         }}
       >
         <Tex source={`${blank.symbol} =`} large />
@@ -58,6 +71,10 @@ export function Prediction({ moment: { step, trace, answerHidden }, pass }: Prop
           onInput={({ currentTarget }) => (typed.value = { of: step, text: currentTarget.value })}
         />
         <button type="submit">{t("ui.practice.check")}</button>
+        <p class="hint" role="status">
+          {(text && typed.value.problem) ||
+            t("practice.precision", { count: asked.answer?.decimals ?? 0 })}
+        </p>
       </form>
     )
   );

@@ -61,7 +61,7 @@ function Picture({ drawing }: { drawing: Drawing }) {
               style={{ ...at(box), width: box.width ? `${box.width}px` : "auto" }}
             >
               {box.title && <code>{box.title}</code>}
-              <Slots items={box.items} isBare={isPlainWeight} />
+              <Slots items={box.items} isBare={box.look === "alone" ? isPlainWeight : undefined} />
             </div>
           ))}
         </div>

@@ -42,6 +42,7 @@ export function ProblemList({ problem }: { problem: Problem }) {
           ))}
           <Slots items={given.filter(({ quantity }) => !inTables.has(quantity))} />
         </div>
+        {inTables.has(null) && <p class="hint">{t("ui.practice.gaps")}</p>}
       </section>
       <section>
         <h3>{t("ui.practice.find")}</h3>

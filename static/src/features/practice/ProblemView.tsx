@@ -1,10 +1,12 @@
 /** A problem with its words, and the marks for its answers once they have been checked. */
+
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { api } from "../../api/client";
 import type { Answers, Blank, Problem, ProblemRequest } from "../../model/types";
 import { t } from "../../preferences";
 import { Note } from "../../ui/controls";
+import { reveal } from "../../ui/reveal";
 import { attempt } from "../../ui/status";
 import { Formulas, Tex } from "../../ui/Tex";
 import { ProblemDiagram } from "./ProblemDiagram";
@@ -55,9 +57,7 @@ export function ProblemView(props: Props) {
         onSubmit={(event) => {
           event.preventDefault();
           if (request)
-            attempt(check(request)).then(() =>
-              document.querySelector(".verdicts")?.scrollIntoView({ block: "nearest" }),
-            );
+            attempt(check(request)).then(() => reveal(document.querySelector(".verdicts")));
         }}
       >
         <section class="card stage" aria-label={t("ui.stage")}>

@@ -1,7 +1,9 @@
 /** A given number, and a field for a blank, wherever a problem's picture puts them. */
+
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Answers, Blank, Problem, Schemas } from "../../model/types";
+import { focusOn } from "../../ui/reveal";
 import { Tex } from "../../ui/Tex";
 
 export type Item = Schemas["Given"] | Blank;
@@ -40,7 +42,7 @@ function Field({ blank }: { blank: Blank }) {
     const following = way && document.querySelector<HTMLElement>(`[data-turn="${turn + way}"]`);
     if (!following || event.isComposing) return;
     event.preventDefault();
-    following.focus();
+    focusOn(following);
   }
 
   return (

@@ -9,6 +9,7 @@ import { choices } from "../../session/catalogue";
 import { useSession } from "../../session/context";
 import { IconButton, Select } from "../../ui/controls";
 import { Entry, wholeNumber } from "../../ui/Entry";
+import { focusOn, reveal } from "../../ui/reveal";
 import { complain, describe } from "../../ui/status";
 import { ValueEntry } from "./ValueEntry";
 
@@ -184,8 +185,8 @@ function PasteBox({
     );
   const field = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => {
-    field.current?.focus();
-    field.current?.parentElement?.scrollIntoView({ block: "nearest" });
+    focusOn(field.current);
+    reveal(field.current?.parentElement);
   }, []);
   return (
     <div class="paste">

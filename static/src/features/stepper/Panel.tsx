@@ -35,7 +35,7 @@ export function Panel({ moment, explanation, opened = null, isTaken, children }:
     if (panel.current && (isOverlaid || moment.index) && !isTyping)
       bringIntoView(panel.current, isOverlaid);
     // A term that was activated by keyboard is gone now, and focus would fall to the page's start.
-    if (isOverlaid && document.activeElement === document.body)
+    if (isOverlaid && document.activeElement === document.body && document.hasFocus())
       panel.current?.focus({ preventScroll: true });
   }, [moment.step.id, moment.answerHidden, explained?.quantity, opened]);
 

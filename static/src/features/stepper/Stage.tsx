@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { isOffline } from "../../hosting/hosting";
 import { range } from "../../model/maths";
 import type { Moment } from "../../model/moment";
 import { edgesOnPaths } from "../../model/scene";
@@ -29,7 +30,10 @@ export function Stage({ moment, chain }: { moment: Moment; chain?: Schemas["Chai
         <Switch
           label={t("ui.view")}
           value={view.value}
-          options={VIEWS.map((name) => [name, t(`ui.view.${name}`)])}
+          options={VIEWS.slice(0, isOffline ? -1 : undefined).map((name) => [
+            name,
+            t(`ui.view.${name}`),
+          ])}
           onChange={(name) => (view.value = name)}
         />
         <div class="phone-only rule-menu">
@@ -50,7 +54,7 @@ export function Stage({ moment, chain }: { moment: Moment; chain?: Schemas["Chai
           </Diagram>
           <div class="stage-bar foot">
             <Legend moment={moment} />
-            <span class="hint">{t("ui.click_hint")}</span>
+            <span class="hint">{t(isOffline ? "ui.click_hint.offline" : "ui.click_hint")}</span>
             <Zoom level={zoom} levels={ZOOMS.length} onChange={setZoom} />
           </div>
         </>

@@ -1,5 +1,6 @@
 import { useEffect } from "preact/hooks";
 import { api } from "../../api/client";
+import { isOffline } from "../../hosting/hosting";
 import type { Moment } from "../../model/moment";
 import { isOfEdge, parse } from "../../model/quantity";
 import { language, t } from "../../preferences";
@@ -36,7 +37,7 @@ export function Stepper({ moment, work }: { moment: Moment; work: Work }) {
 
   return (
     <>
-      <Toolbar work={work} />
+      {!isOffline && <Toolbar work={work} />}
       {/* biome-ignore lint/a11y/useKeyWithClickEvents: the clicks come from buttons inside */}
       <main class="stepper" onClick={ask}>
         <Stage moment={moment} chain={explanation.failure ? null : explanation.answer?.chain} />
@@ -45,7 +46,7 @@ export function Stepper({ moment, work }: { moment: Moment; work: Work }) {
       <Transport
         moment={moment}
         atEnd={
-          moment.trace.targets
+          moment.trace.targets && !isOffline
             ? { label: t("ui.next_iteration"), act: stepper.nextIteration }
             : undefined
         }
