@@ -1,3 +1,4 @@
+import { groupBy } from "../model/grouping";
 import { t } from "../preferences";
 import { wished } from "./controls";
 
@@ -26,7 +27,7 @@ export function ExamplePicker<Example extends Record<"id" | "group" | "title", s
         onChange={(event) => choose(wished(event, value))}
       >
         {!("id" in inForce) && <option value="">{inForce.title}</option>}
-        {[...Map.groupBy(examples, ({ group }) => group)].map(([group, members]) => (
+        {[...groupBy(examples, ({ group }) => group)].map(([group, members]) => (
           <optgroup key={group} label={groupTitle(group)}>
             {members.map(({ id, title }) => (
               <option key={id} value={id}>

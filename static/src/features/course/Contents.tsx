@@ -1,3 +1,4 @@
+import { groupBy } from "../../model/grouping";
 import type { Schemas } from "../../model/types";
 import { language, t } from "../../preferences";
 import { IconButton } from "../../ui/controls";
@@ -34,7 +35,7 @@ export function Contents({ course }: { course: Asked<Schemas["LessonEntry"][]> }
         <h2>{t("ui.lesson.course")}</h2>
         <p class="hint">{t("ui.lesson.course.about")}</p>
         <Failure of={course} />
-        {[...Map.groupBy(course.answer?.entries() ?? [], ([, { part }]) => part)].map(
+        {[...groupBy(course.answer?.entries() ?? [], ([, { part }]) => part)].map(
           ([part, entries]) => (
             <section key={part} class="part">
               <h3>{part}</h3>

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { groupBy } from "../../model/grouping";
 import type { Position } from "../../model/moment";
 import { speed, t } from "../../preferences";
 import { usePlayer } from "../../session/context";
@@ -64,7 +65,7 @@ export function Transport({
 
 function Timeline({ moment: { trace, index, step } }: { moment: Position }) {
   const { seek } = usePlayer();
-  const phases = Map.groupBy(trace.timeline.entries(), ([, other]) => other.phase);
+  const phases = groupBy(trace.timeline.entries(), ([, other]) => other.phase);
 
   function scrub({ buttons, currentTarget, clientX, pointerId }: PointerEvent) {
     if (buttons !== 1) return;
