@@ -1,7 +1,7 @@
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Refusal } from "../api/transport";
 import { t } from "../preferences";
-import { isHistoryKey } from "./keys";
+import { isComposing, isHistoryKey } from "./keys";
 import { describe, warn } from "./status";
 
 // A line break, tab, bracket or name; or numbers apart, where a space sets off no thousands.
@@ -54,6 +54,7 @@ export function Entry({ label, text, submit, pasteMany, quantity, focused }: Pro
   }
 
   function onKeyDown(event: KeyboardEvent) {
+    if (isComposing(event)) return;
     if (event.key === "Enter") commit();
     if (event.key === "Escape") reset();
     if (!isHistoryKey(event)) return;

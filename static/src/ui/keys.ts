@@ -6,6 +6,10 @@ export type Keys = Record<string, () => void>;
 export const isHistoryKey = ({ ctrlKey, metaKey, key }: KeyboardEvent) =>
   (ctrlKey || metaKey) && /^[zy]$/i.test(key);
 
+/** The key belongs to an input method, as does the Enter that ends a Korean syllable. Safari ends
+ * the composition first, and then tells only by the key code. */
+export const isComposing = (event: KeyboardEvent) => event.isComposing || event.keyCode === 229;
+
 const EVEN_IN_A_FIELD = ["PageDown", "PageUp", "Escape"];
 
 /** Keys are named as `event.key` names them, after `Ctrl+` and `Shift+` where those are held.
@@ -20,6 +24,7 @@ export function useKeys(wanted: Keys, { first = false } = {}) {
     addEventListener(
       "keydown",
       (event) => {
+        if (isComposing(event)) return;
         isTabbing ||= event.key === "Tab";
         const [keys, target] = [latest.current, event.target as Element];
         const isChord = event.ctrlKey || event.metaKey;

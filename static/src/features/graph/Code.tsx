@@ -1,9 +1,11 @@
 /** The program's text. A plain field lies over a copy that has the line numbers and the marks. */
+
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { GraphMoment } from "../../model/graph/moment";
 import type { Schemas } from "../../model/types";
 import { t } from "../../preferences";
+import { isComposing } from "../../ui/keys";
 import { isLit, pointedLine } from "./lighting";
 
 interface Props {
@@ -106,7 +108,7 @@ export function Code({ text, moment, problem, onText, isDrawn = true, children }
 function keepIndent(event: KeyboardEvent) {
   const field = event.currentTarget as HTMLTextAreaElement;
   const { value, selectionStart, selectionEnd } = field;
-  if (event.isComposing || field.readOnly || selectionStart !== selectionEnd) return;
+  if (isComposing(event) || field.readOnly || selectionStart !== selectionEnd) return;
   const line = value.slice(0, selectionStart).split("\n").at(-1) ?? "";
   if (event.key === "Backspace" && /^( {4})+$/.test(line)) field.selectionStart -= 4;
   if (event.key !== "Enter") return;

@@ -1,7 +1,9 @@
 /** A given number, and a field for a blank, wherever a problem's picture puts them. */
+
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Answers, Blank, Problem, Schemas } from "../../model/types";
+import { isComposing } from "../../ui/keys";
 import { Tex } from "../../ui/Tex";
 
 export type Item = Schemas["Given"] | Blank;
@@ -38,7 +40,7 @@ function Field({ blank }: { blank: Blank }) {
   function onKeyDown(event: KeyboardEvent) {
     const way = event.key === "Enter" ? 1 : event.key === "Tab" ? (event.shiftKey ? -1 : 1) : 0;
     const following = way && document.querySelector<HTMLElement>(`[data-turn="${turn + way}"]`);
-    if (!following || event.isComposing) return;
+    if (!following || isComposing(event)) return;
     event.preventDefault();
     following.focus();
   }
