@@ -1,3 +1,4 @@
+import "./validLocale";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import { formatNumber } from "../../model/format";
