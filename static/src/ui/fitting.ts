@@ -1,12 +1,20 @@
 /** Making content fit the room that it has. Each arrangement is CSS, chosen by `data-fit`. */
+
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { clamp } from "../model/maths";
+import { boxOnScreen } from "./boxOnScreen";
 
 /** Runs `fit` after each render, and when the frame's size or the fonts change. */
 function useFitting<E extends HTMLElement>(fit: (frame: E) => void) {
   const [ref, latest] = [useRef<E>(null), useRef(fit)];
   latest.current = fit;
-  useLayoutEffect(() => fit(ref.current as E));
+  useLayoutEffect(() => {
+    const frame = ref.current as E;
+    fit(frame);
+    // Measuring has asked for any font that is missing. WebKit fires no `loadingdone` for it.
+    const { fonts } = frame.ownerDocument;
+    if (fonts.status === "loading") fonts.ready.then(() => ref.current && latest.current(frame));
+  });
   useLayoutEffect(() => {
     const frame = ref.current as E;
     let pending = 0;
@@ -15,13 +23,11 @@ function useFitting<E extends HTMLElement>(fit: (frame: E) => void) {
       cancelAnimationFrame(pending);
       pending = requestAnimationFrame(() => latest.current(frame));
     };
-    const [observer, { fonts }] = [new ResizeObserver(again), frame.ownerDocument];
+    const observer = new ResizeObserver(again);
     observer.observe(frame);
-    fonts.addEventListener("loadingdone", again);
     return () => {
       cancelAnimationFrame(pending);
       observer.disconnect();
-      fonts.removeEventListener("loadingdone", again);
     };
   }, []);
   return ref;
@@ -29,7 +35,7 @@ function useFitting<E extends HTMLElement>(fit: (frame: E) => void) {
 
 function centreOn(element?: Element | null, frame?: Element | null) {
   if (!element || !frame) return;
-  const [inner, outer] = [element.getBoundingClientRect(), frame.getBoundingClientRect()];
+  const [inner, outer] = [boxOnScreen(element), boxOnScreen(frame)];
   frame.scrollBy(
     inner.x + inner.width / 2 - outer.x - outer.width / 2,
     inner.y + inner.height / 2 - outer.y - outer.height / 2,

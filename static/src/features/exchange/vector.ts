@@ -1,6 +1,8 @@
 /** What a browser has laid out, as plain SVG shapes and text. Slide programs and drawing programs
  * open those, and would leave a `foreignObject` blank. */
+
 import { base64Of } from "../../api/tables";
+import { boxOnScreen } from "../../ui/boxOnScreen";
 
 const SHAPE_STYLES = [
   ...["fill", "fill-opacity", "stroke", "stroke-opacity", "stroke-width", "stroke-dasharray"],
@@ -70,7 +72,7 @@ function ornamentOf(owner: Element, pseudo: string, zoom: number): Element[] {
     Number.parseFloat,
   );
   const [ox, oy] = style.transformOrigin.split(" ").map(Number.parseFloat);
-  const [outer, turn] = [owner.getBoundingClientRect(), Number.parseFloat(style.rotate) || 0];
+  const [outer, turn] = [boxOnScreen(owner), Number.parseFloat(style.rotate) || 0];
   const transform = `translate(${outer.x} ${outer.y}) scale(${zoom}) translate(${x + ox} ${y + oy})
     rotate(${turn}) ${style.transform.replace("none", "")}`;
   return [shape("g", { transform }, ...frameOf({ x: -ox, y: -oy, width, height }, style, 1))];
@@ -104,7 +106,7 @@ function linesOf(node: Text, style: CSSStyleDeclaration, zoom: number): Element[
   const measured = (start: number, end: number) => {
     range.setStart(node, start);
     range.setEnd(node, end);
-    return range.getBoundingClientRect();
+    return boxOnScreen(node.parentElement as Element, range);
   };
   const lines: { start: number; end: number; top: number }[] = [];
   for (const { index: start, 0: letter } of node.data.matchAll(/[^\s\u200b]/gu)) {
@@ -130,7 +132,7 @@ function drawingOf(svg: Element): Element {
       copies[i].setAttribute(name, style.getPropertyValue(name).replaceAll("px", ""));
   }
   const place = {
-    ...boxOf(svg.getBoundingClientRect()),
+    ...boxOf(boxOnScreen(svg)),
     "font-family": styleOf(svg).fontFamily,
     style: TABULAR,
   };
@@ -139,7 +141,7 @@ function drawingOf(svg: Element): Element {
 }
 
 function shapesOf(element: Element, leftOut: string, outerZoom: number): Element[] {
-  const [style, box] = [styleOf(element), element.getBoundingClientRect()];
+  const [style, box] = [styleOf(element), boxOnScreen(element)];
   if (element.matches(`${UNSEEN}, ${leftOut}`) || style.display === "none") return [];
   const zoom = outerZoom * (Number(style.zoom) || 1);
   if (element.matches("svg")) return [...frameOf(box, style, zoom), drawingOf(element)];
@@ -168,7 +170,7 @@ function shapesOf(element: Element, leftOut: string, outerZoom: number): Element
 
 /** Those elements, side by side as they stand, but for what matches `leftOut`. */
 export function svgOf(elements: Element[], leftOut: string): Element {
-  const boxes = elements.map((element) => element.getBoundingClientRect());
+  const boxes = elements.map((element) => boxOnScreen(element));
   const [x, y] = (["x", "y"] as const).map((axis) => Math.min(...boxes.map((box) => box[axis])));
   const width = Math.ceil(Math.max(...boxes.map(({ right }) => right)) - x);
   const height = Math.ceil(Math.max(...boxes.map(({ bottom }) => bottom)) - y);
@@ -190,7 +192,9 @@ export async function fontsFor(markup: string): Promise<string> {
   const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]);
   const faces = rules
     .filter((rule) => rule instanceof CSSFontFaceRule)
-    .filter(({ style }) => markup.includes(style.fontFamily.replaceAll('"', "")))
+    .filter(({ style }) =>
+      markup.includes(style.getPropertyValue("font-family").replaceAll('"', "")),
+    )
     .map(async ({ cssText, parentStyleSheet }) => {
       const [link, path] = cssText.match(/url\("(.*?)"\)/) ?? ["", ""];
       const font = await (await fetch(new URL(path, parentStyleSheet?.href ?? ""))).blob();
