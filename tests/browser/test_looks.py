@@ -137,6 +137,16 @@ def test_the_language_comes_from_the_browser_and_can_be_switched(visit):
     expect(explorer.page.locator("html")).to_have_attribute("lang", "en")
 
 
+def test_a_chosen_theme_overrules_the_systems(explorer):
+    grounds = {"light": "rgb(243, 244, 247)", "dark": "rgb(18, 21, 28)"}
+    root = explorer.page.locator("html")
+    for system in grounds:
+        explorer.page.emulate_media(color_scheme=system)
+        for theme in ("system", *grounds):
+            root.evaluate("(root, theme) => { root.dataset.theme = theme }", theme)
+            expect(root).to_have_css("background-color", grounds.get(theme, grounds[system]))
+
+
 def test_the_docs_page_runs_an_example_offline(browser, server):
     page = browser.new_page()
     page.route(lambda url: not url.startswith(server.url), lambda route: route.abort())
