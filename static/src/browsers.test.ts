@@ -75,6 +75,8 @@ function tooNewInScript(script: string) {
     ...among(/(?:new |[^\w$."'` ])([A-Za-z]{4,})[.(]/g, globals),
     ...among(/\b([A-Z]\w+\.\w+)/g, statics),
     ...among(/\.(\w+)\(/g, methods),
+    // esbuild leaves a pattern that is too new for its target to fail as the page runs.
+    ...found(script, /(RegExp\("(?:[^"\\]|\\.)*","\w*v\w*"\))/g),
   ];
 }
 
@@ -101,4 +103,5 @@ test("what is too new is found", () => {
     "groupBy",
     "union",
   ]);
+  expect(tooNewInScript('new RegExp("[a--b]","gv")')).toHaveLength(1);
 });

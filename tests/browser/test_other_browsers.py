@@ -32,6 +32,8 @@ LAYOUT_FAULTS = """() => {
     "is wider than its place": all("svg[viewBox]:not(.katex *, .icon)").filter(
       (one) => box(one).right > box(one.parentElement).right + 1),
     "is stretched": all("button.primary, select").filter((one) => box(one).height > 60),
+    "is not square": all(".gallery > *, .pad").filter(
+      (one) => Math.abs(box(one).width - box(one).height) > 1),
     "is under its heading": all(".confusion tbody").filter(
       (one) => box(one).top < box(one.parentElement.querySelector("th")).bottom - 1),
     "looks like plain text": all("button.link").filter(
@@ -120,7 +122,9 @@ def draw_a_digit(visitor):
     visitor.drag(visitor.box(".pad"), seven, pointer="touch")
     visitor.wait("() => document.querySelector('.guesses b')?.textContent === '7'")
     assert visitor.box(".pad")["right"] < visitor.box(".guesses")["left"]
-    assert visitor.run("() => `${getSelection()}`") == ""
+    assert visitor.run(LAYOUT_FAULTS) == []
+    visitor.resize(*DESKTOP)
+    assert visitor.run(LAYOUT_FAULTS) == []
 
 
 def tour(visitor, base_url):
