@@ -30,7 +30,7 @@ const bundled = (options) =>
     metafile: true,
     write: false,
     charset: "utf8",
-    target: ["chrome111", "firefox121", "safari16.4"],
+    target: ["chrome111", "firefox126", "safari16.4"],
     ...options,
   });
 

@@ -216,6 +216,7 @@ def test_a_network_becomes_a_graph_and_a_graph_a_file_a_page_and_a_scene(visit, 
     explorer.preset("lstm")
     offline = visit(explorer.export("A page that plays offline (HTML)", tmp_path).as_uri())
     offline.page.get_by_role("button", name=re.compile("^Open t = 1")).click()
+    offline.settle()
     offline.page.keyboard.press("ArrowRight")
     offline.expect_title("Work out z₂")
     assert [url for url in offline.requests if url.startswith("http")] == []

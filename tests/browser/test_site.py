@@ -21,6 +21,7 @@ from browser import (
     test_find_bug,
     test_graph,
     test_homework,
+    test_keeping_work,
     test_stepping,
     test_tables,
     test_training,
@@ -72,14 +73,14 @@ def take_tours(explorer, url, api, tmp_path):
         explorer.go(address)
         return explorer
 
+    test_exchange.test_the_diagram_as_svg_and_png(explorer, tmp_path)
     test_stepping.test_switching_the_rule_or_the_pace_keeps_the_place(explorer)
     test_editing.test_mazurs_example_typed_into_a_blank_network(explorer)
     test_editing.test_all_gradients_are_checked(explorer)
     explorer.press("Close")
-    test_exchange.test_the_diagram_as_svg_and_png(visit("#step"), tmp_path)
     test_graph.test_values_go_forward_and_gradients_come_back_and_add_up(explorer)
     test_training.test_running_to_an_epoch(visit, site)
-    test_tables.test_from_an_upload_to_a_prediction_and_through_it(explorer, tmp_path, "price")
+    test_tables.test_from_an_upload_to_a_prediction_and_through_it(explorer, tmp_path, "mark")
     test_course.test_practice_names_the_mistake_and_leads_to_the_solution(visit, site, api)
     test_find_bug.test_pasted_arrays_are_checked_and_lead_to_their_step(visit, site)
     test_homework.test_a_problem_in_a_lesson_is_checked_and_then_shows_its_solution(visit("#step"))
@@ -189,10 +190,9 @@ def test_every_route_and_all_saved_work_gives_what_a_server_gives(browser, folde
             example = [*body.get("examples", {}).values(), {"value": body.get("example", "")}][0][
                 "value"
             ]
-            (named,) = [x["schema"] for x in about.get("parameters", []) if x["in"] == "path"] or [
-                {}
-            ]
-            for name in named.get("enum") or named.get("examples") or [""]:
+            (named,) = [x for x in about.get("parameters", []) if x["in"] == "path"] or [{}]
+            names = named.get("schema", {}).get("enum")
+            for name in names or [x["value"] for x in named.get("examples", {}).values()] or [""]:
                 filled = path.partition("{")[0] + name
                 both(
                     method.upper(),
@@ -211,7 +211,8 @@ def test_every_route_and_all_saved_work_gives_what_a_server_gives(browser, folde
             assert text == served.text
         run = same("open", (SAVED / "version-1-run.json").read_bytes())
         same("train", run["experiment"] | {"steps": 20}, "network")
-        same("open", (SAVED / "version-1-tables.json").read_bytes())
+        for saved in json.loads((SAVED / "version-1-tables.json").read_bytes()).values():
+            same("open", saved["file"])
         same("lessons/open", OWN[0].read_bytes())
         files = [
             {"name": x.name, "content": b64encode(x.read_bytes()).decode()}
@@ -234,5 +235,6 @@ def workbook():
 
 def test_what_version_1_kept_in_a_browser_and_in_a_link_opens(visit, folder):
     with StaticHost(folder) as host:
-        site = SimpleNamespace(url=f"{host.url}/course/backprop")
+        site = SimpleNamespace(url=f"{host.url}/course/backprop", port=host.server.server_port)
         test_exchange.test_a_link_of_version_1_opens(visit, site)
+        test_keeping_work.test_what_version_1_kept_in_a_browser_opens_whole(visit, site, True)

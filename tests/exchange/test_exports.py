@@ -85,7 +85,7 @@ def test_names_stay_text_in_documents(nasty):
     assert r"\$a\_b\$ \& [U+6F22]" in inputs
     (inputs,) = (line for line in markdown.splitlines() if "Inputs:" in line)
     assert not re.search(r"[<>\\$_*]", inputs)
-    assert bp.export(nasty, "html").count("</script>") == 2
+    assert bp.export(nasty, "html").count("</script>") == 1
 
 
 @pytest.mark.parametrize("form", ["latex", "markdown"])

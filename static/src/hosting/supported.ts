@@ -1,8 +1,8 @@
 /** Runs in any browser, however old, and tells its user if the page will not. */
 if (
   !(
-    "DecompressionStream" in window &&
-    CSS.supports("selector(:has(a)) and (color: color-mix(in srgb, red, red))")
+    "CompressionStream" in window &&
+    CSS.supports("(zoom: 1) and (color: color-mix(in srgb, red, red))")
   )
 ) {
   document.getElementById("too-old")?.removeAttribute("hidden");

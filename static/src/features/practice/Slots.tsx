@@ -3,6 +3,7 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Answers, Blank, Problem, Schemas } from "../../model/types";
+import { isComposing } from "../../ui/keys";
 import { focusOn } from "../../ui/reveal";
 import { Tex } from "../../ui/Tex";
 
@@ -40,7 +41,7 @@ function Field({ blank }: { blank: Blank }) {
   function onKeyDown(event: KeyboardEvent) {
     const way = event.key === "Enter" ? 1 : event.key === "Tab" ? (event.shiftKey ? -1 : 1) : 0;
     const following = way && document.querySelector<HTMLElement>(`[data-turn="${turn + way}"]`);
-    if (!following || event.isComposing) return;
+    if (!following || isComposing(event)) return;
     event.preventDefault();
     focusOn(following);
   }
