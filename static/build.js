@@ -21,6 +21,23 @@ const katexFonts = (wanted) => ({
   },
 });
 
+// The catalogues hold the server's sentences too, which the page has no use for.
+const sources = (await readdir("src", { recursive: true })).filter((path) => /\.tsx?$/.test(path));
+const source = (await Promise.all(sources.map((path) => readFile(`src/${path}`, "utf8")))).join();
+const isUsed = (key) =>
+  source.includes(`"${key.replace(/\.one$/, "")}"`) || source.includes(`\`${key.split(".")[0]}.`);
+const usedMessages = {
+  name: "used-messages",
+  setup(bundler) {
+    bundler.onLoad({ filter: /messages.\w+\.json$/ }, async ({ path }) => {
+      const used = Object.entries(JSON.parse(await readFile(path, "utf8"))).filter(([key]) =>
+        isUsed(key),
+      );
+      return { contents: JSON.stringify(Object.fromEntries(used)), loader: "json" };
+    });
+  },
+};
+
 const bundled = (options) =>
   build({
     outdir: "dist",
@@ -38,7 +55,7 @@ const [page, offline, others, supported] = await Promise.all([
   bundled({
     entryPoints: ["src/main.tsx", "src/icon.svg"],
     loader: { ".woff2": "file", ".svg": "copy" },
-    plugins: [katexFonts(/./)],
+    plugins: [katexFonts(/./), usedMessages],
   }),
   bundled({
     entryPoints: ["src/app/index.css"],

@@ -1,5 +1,7 @@
 """The page inside somebody else's, and as a file with no server."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -26,7 +28,9 @@ def framed(browser, server):
 def test_a_frame_never_scrolls_its_host_and_keeps_the_teachers_network(explorer, framed):
     explorer.preset("mazur")
     explorer.number("weights:1:0:0").click()
-    page, inside = framed(f"header#{explorer.link().partition('#')[2]}")
+    explorer.press("Share")
+    link = explorer.page.get_by_role("textbox", name="Link").input_value()
+    page, inside = framed(f"header#{link.partition('#')[2]}")
     expect(inside.locator(".panel h2")).to_contain_text("Weight from")
     assert page.evaluate("scrollY") == 0
 
@@ -49,7 +53,7 @@ def test_in_a_narrow_column_the_steps_words_are_inside_the_frame(framed, address
     for width in (800, 380):
         page, inside = framed(address, width)
         page.evaluate("scrollTo(0, 2950)")
-        inside.locator(".transport").get_by_role("button", name="Next").click()
+        inside.locator(".transport").get_by_role("button", name=re.compile("Next|Reveal")).click()
         for part in (".diagram", ".panel h2", ".transport"):
             expect(inside.locator(part)).to_be_in_viewport(ratio=0.99)
         words, bar = (inside.locator(x).bounding_box() for x in (".panel header", ".transport"))
@@ -65,13 +69,13 @@ def test_a_train_frame_has_a_way_back_from_the_stepper(framed):
 
 
 def test_only_named_origins_may_call_the_api(client):
-    def allowed(client_or_url, origin):
+    def allowed(url, origin):
         asking = {
             "Origin": origin,
             "Access-Control-Request-Method": "POST",
             "Access-Control-Request-Headers": "content-type",
         }
-        return client.options(f"{client_or_url}/api/trace", headers=asking).headers.get(
+        return client.options(f"{url}/api/trace", headers=asking).headers.get(
             "Access-Control-Allow-Origin"
         )
 
@@ -114,7 +118,7 @@ def test_a_whole_lesson_plays_from_a_file(visit, server, client, tmp_path, lesso
     for scene in client.get(f"/api/lessons/{lesson}").json()["scenes"]:
         if scene["answer"]:
             offline.press("Show the answer")
-            expect(offline.page.locator(".scene .note")).to_be_visible()
+            expect(offline.page.locator(".scene .asking .note")).to_be_visible()
         if offline.page.locator(".stage .numeral[data-q]").count():
             offline.page.locator(".stage .numeral[data-q]").last.dispatch_event("click")
             expect(offline.page.locator(".headline")).to_be_visible()

@@ -204,7 +204,9 @@ RESTORE = """async ({ local, session, databases }) => {
 @pytest.mark.parametrize("is_same_tab", [True, False])
 def test_what_version_1_kept_in_a_browser_opens_whole(visit, server, is_same_tab):
     kept = json.loads((SAVED / "version-1-browser.json").read_bytes())
-    explorer = visit(f"http://localhost:{server.port}")  # another origin, so ours is still empty
+    explorer = visit(
+        server.url.replace("127.0.0.1", "localhost")
+    )  # another origin, so ours is still empty
     page = explorer.page
     page.goto(f"{server.url}/api/health")
     page.evaluate(RESTORE, kept if is_same_tab else kept | {"session": {}})

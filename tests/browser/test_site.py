@@ -78,7 +78,7 @@ def take_tours(explorer, url, api, tmp_path):
     test_editing.test_mazurs_example_typed_into_a_blank_network(explorer)
     test_editing.test_all_gradients_are_checked(explorer)
     explorer.press("Close")
-    test_graph.test_values_go_forward_and_gradients_come_back_and_add_up(explorer)
+    test_graph.test_values_go_forward_and_gradients_come_back_and_add_up(visit("#graph"))
     test_training.test_running_to_an_epoch(visit, site)
     test_tables.test_from_an_upload_to_a_prediction_and_through_it(explorer, tmp_path, "mark")
     test_course.test_practice_names_the_mistake_and_leads_to_the_solution(visit, site, api)
@@ -88,7 +88,7 @@ def take_tours(explorer, url, api, tmp_path):
 
 def test_the_main_tours_pass_and_again_with_the_host_gone(visit, folder, api, tmp_path):
     with StaticHost(folder) as host:
-        explorer = visit(url := f"{host.url}/course/backprop/")
+        explorer = visit(url := f"{host.url}/course/backprop/", reduced_motion="reduce")
         take_tours(explorer, url, api, tmp_path)
         until_kept(explorer)
         assert sum(size for _, size in host.sent) < 12_000_000
@@ -112,7 +112,7 @@ def test_the_main_tours_pass_and_again_with_the_host_gone(visit, folder, api, tm
 def test_the_example_and_a_lesson_play_before_python_has_come_and_an_edit_waits(visit, folder):
     with StaticHost(folder, held="/worker-") as host:
         url = f"{host.url}/course/backprop/"
-        for lesson in ("ratio/2", "gates/1", "own-version-1-lesson"):
+        for lesson in ("gradient/1", "gates/1", "own-version-1-lesson"):
             host.sent.clear()
             explorer = visit(f"{url}#lessons/{lesson}", locale="ko")
             expect(explorer.page.locator(".stage .numeral").first).to_be_visible()
@@ -202,9 +202,8 @@ def test_every_route_and_all_saved_work_gives_what_a_server_gives(browser, folde
 
         for name, loss in json.loads((SAVED / "seeded-losses.json").read_bytes()).items():
             experiment = same("data/fit", {"data": {"name": name}})
-            assert same("train", experiment | {"steps": 3}, "loss")["loss"] == pytest.approx(
-                loss, 1e-10
-            )
+            trained = json.loads(both("POST", "train", experiment | {"steps": 3})[0])
+            assert trained["loss"] == pytest.approx(loss, 1e-10), name
         kinds = list(json.loads((SAVED / "problems.json").read_bytes())["1"])
         for seed in (2027, 2**53 - 1):
             text, served = both("POST", "homework/key", {"seed": seed, "kinds": kinds, "sheets": 3})
@@ -235,6 +234,6 @@ def workbook():
 
 def test_what_version_1_kept_in_a_browser_and_in_a_link_opens(visit, folder):
     with StaticHost(folder) as host:
-        site = SimpleNamespace(url=f"{host.url}/course/backprop", port=host.server.server_port)
+        site = SimpleNamespace(url=f"{host.url}/course/backprop")
         test_exchange.test_a_link_of_version_1_opens(visit, site)
         test_keeping_work.test_what_version_1_kept_in_a_browser_opens_whole(visit, site, True)

@@ -1,5 +1,7 @@
+import gzip
 import json
 import re
+from base64 import b64decode
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -97,11 +99,15 @@ def test_results_are_those_worked_out_from_the_file(train):
     assert (results.worst[0].line, results.worst[0].true) == (20, pytest.approx(121))
 
 
+def recordings_in(page):
+    return gzip.decompress(b64decode(re.search(r'data-hosting="(.*?)"', page)[1])).decode()
+
+
 def test_nothing_unused_is_in_a_file_or_an_export(train, tmp_path):
     experiment = train(CLASS_LIST, "mark", epochs=1).experiment
     bp.save(experiment, tmp_path / "file.json")
     texts = [bp.export(experiment, form, steps=2) for form in EXPORTS if form != "html"]
-    texts += [(tmp_path / "file.json").read_text(), bp.export(experiment, "html")]
+    texts += [(tmp_path / "file.json").read_text(), recordings_in(bp.export(experiment, "html"))]
     assert "content" not in json.loads(texts[-2])["experiment"]["data"]
     assert [re.findall(SECRETS, text) for text in texts] == [[]] * len(texts)
 

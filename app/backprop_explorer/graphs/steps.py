@@ -27,6 +27,7 @@ from backprop_explorer.graphs.trace import GraphTrace
 from backprop_explorer.graphs.view import Item, View
 from backprop_explorer.messages.catalogues import Translator
 from backprop_explorer.notation.numbers import format_number
+from backprop_explorer.notation.quantities import Asked
 
 Kind = Literal["inputs", "forward", "seed", "backward", "gather", "update", "fault"]
 Phase = Literal["forward", "backward", "update"]
@@ -55,7 +56,7 @@ class GraphStep:
     lit: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     trial: str | None = None
-    asks: str | None = None
+    asks: Asked | None = None
     more: int = 0
 
 
@@ -148,7 +149,7 @@ class Timeline:
                 step.numbers.append(self._worked(cell))
         if (last := item.shown[-1]).has_arrays:
             self._add_example(step, Cell("value", last, _liveliest(self.trace.value(last))))
-        step.asks = str(Cell("value", last, _liveliest(self.trace.value(last))))
+        step.asks = self._asked(Cell("value", last, _liveliest(self.trace.value(last))))
         if any(isinstance(node.function, LabelledCrossEntropy) for node in item.shown):
             step.notes.append(say("graph.note.chances"))
         return step
@@ -242,7 +243,7 @@ class Timeline:
         finished = [use.input for use in listed if not self._is_part(use.input, [use])]
         step.trial = self._trial(finished)
         if asked := next((x for x in finished if x in self.view.shown), None):
-            step.asks = str(Cell("gradient", asked, _liveliest(self.trace.gradient(asked))))
+            step.asks = self._asked(Cell("gradient", asked, _liveliest(self.trace.gradient(asked))))
         return step
 
     def _notes_on(self, use: Use) -> Iterator[str]:
@@ -286,8 +287,11 @@ class Timeline:
             edge.node is node and bool(edge.uses) for edge in self.view.edges
         ):
             step.notes.append(say("graph.note.unseen_uses", name=self.label(node)))
-        step.trial, step.asks = self._trial([node]), str(cell)
+        step.trial, step.asks = self._trial([node]), self._asked(cell)
         return step
+
+    def _asked(self, cell: Cell) -> Asked:
+        return Asked(str(cell), Pen(self.trace).symbol(cell))
 
     def _trial(self, nodes: Sequence[Node]) -> str | None:
         """What a nudge of a scalar leaf among them does to the output."""

@@ -21,6 +21,14 @@ class Quantity(NamedTuple):
         return ":".join((self.what, *map(str, self.at)))
 
 
+@dataclass(frozen=True)
+class Asked:
+    """The number that a step asks for, where it is to be predicted."""
+
+    quantity: str
+    symbol: str
+
+
 def Q(what: str, *at: int) -> Quantity:
     return Quantity(what, at)
 

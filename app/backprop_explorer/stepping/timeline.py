@@ -11,7 +11,7 @@ import numpy as np
 from backprop_explorer.messages.catalogues import Translator
 from backprop_explorer.notation.equations import Equation
 from backprop_explorer.notation.pens import Pen
-from backprop_explorer.notation.quantities import Quantity
+from backprop_explorer.notation.quantities import Asked, Quantity
 from backprop_explorer.notation.symbols import Notation
 from backprop_explorer.stepping.curves import ActivationCurve
 from backprop_explorer.stepping.steps.activate import ActivateStep
@@ -65,7 +65,7 @@ class Step:
     layer: int
     unit: int | None
     makes: list[str]
-    asks: str | None
+    asks: Asked | None
     subject: int
     uses: list[int]
     carries: str | None
@@ -154,7 +154,9 @@ def _described(step: StepKind, most_lines: int) -> Step:
         layer=step.l,
         unit=step.k,
         makes=step.makes(step.l),
-        asks=str(worked[0]) if worked and step.name != "inputs" else None,
+        asks=Asked(str(worked[0]), step.pen.notation.symbol(worked[0]))
+        if worked and step.name != "inputs"
+        else None,
         subject=step.subject(step.l),
         uses=step.uses(),
         carries=step.carries,

@@ -1,82 +1,80 @@
 /** While a step's results are hidden, a field for one of them. Its mark shows with the answer. */
 import { signal } from "@preact/signals";
-import { useContext } from "preact/hooks";
+import { useContext, useEffect } from "preact/hooks";
 import { api } from "../../api/client";
+import { isOffline } from "../../hosting/hosting";
 import type { Position } from "../../model/moment";
 import type { ProblemRequest, Schemas } from "../../model/types";
-import { language, t } from "../../preferences";
+import { t } from "../../preferences";
 import { usePlayer } from "../../session/context";
 import { Note } from "../../ui/controls";
 import { OffStage } from "../../ui/hall";
 import { attempt } from "../../ui/status";
 import { Tex } from "../../ui/Tex";
-import { useAnswer } from "../../ui/useAnswer";
 
 const MOST_DECIMALS = 8;
 
-const typed = signal<{ of?: object; text: string; problem?: string }>({ text: "" });
+const typed = signal<{ of?: object; text: string; mark?: Schemas["Mark"] }>({ text: "" });
 
 interface Props {
-  moment: Position & { step: { asks?: string | null }; trace: { digits: number } };
+  moment: Position & { step: { asks?: Schemas["Asked"] | null }; trace: { digits: number } };
   pass: Pick<ProblemRequest, "experiment" | "graph" | "notation" | "samples_as">;
 }
 
 export function Prediction({ moment: { step, trace, answerHidden }, pass }: Props) {
-  const [{ next, moment, answerHidden: isHidden }, isOffStage] = [
-    usePlayer(),
-    useContext(OffStage),
-  ];
-  const text = typed.value.of === step ? typed.value.text : "";
-  const request = step.asks &&
-    !isOffStage && {
+  const [player, isOffStage] = [usePlayer(), useContext(OffStage)];
+  const { text = "", mark = undefined } = typed.value.of === step ? typed.value : {};
+  const [{ asks }, decimals] = [step, Math.min(trace.digits, MOST_DECIMALS)];
+
+  async function marked() {
+    const { marks } = await api.mark({
       ...pass,
-      blanks: [step.asks],
-      decimals: Math.min(trace.digits, MOST_DECIMALS),
-    };
-  const asked = useAnswer(request && answerHidden ? () => api.problem(request) : null, [step]);
-  const marked = useAnswer(
-    request && !answerHidden && text.trim()
-      ? () => api.mark({ ...request, answers: { a: text } })
-      : null,
-    [step, language.value],
-  );
-  if (!answerHidden)
-    return marked.answer && !marked.isStale && <Verdict {...marked.answer.marks[0]} />;
-  /** A typo must not give the answer away. */
-  async function submit() {
-    const mark =
-      request && text.trim() && (await api.mark({ ...request, answers: { a: text } })).marks[0];
-    if (mark && mark.verdict === "unreadable")
-      typed.value = { of: step, text, problem: mark.message };
-    else if (moment.peek()?.step === step && isHidden.peek()) next();
+      blanks: [`${asks?.quantity}`],
+      decimals,
+      answers: { a: text },
+    });
+    if (typed.peek().of === step && typed.peek().text === text)
+      typed.value = { of: step, text, mark: marks[0] };
+    return marks[0];
   }
 
-  const blank = !asked.isStale && asked.answer?.blanks[0];
+  /** A typo must not give the answer away. */
+  async function submit() {
+    if (text.trim() && (await marked()).verdict === "unreadable") return;
+    if (player.moment.peek()?.step === step && player.answerHidden.peek()) player.next();
+  }
+
+  // A clicker reveals it without the form.
+  useEffect(() => {
+    if (!answerHidden && text.trim() && !mark) attempt(marked());
+  }, [answerHidden]);
+
+  if (!asks || isOffStage || isOffline) return null;
+  if (!answerHidden) return mark && <Verdict {...mark} />;
   return (
-    blank && (
-      <form
-        class="foretold entry"
-        onSubmit={(event) => {
-          event.preventDefault();
-          attempt(submit());
-        }}
-      >
-        <Tex source={`${blank.symbol} =`} large />
-        <input
-          aria-label={`${t("ui.predict.yours")}: ${blank.name}`}
-          placeholder={t("ui.predict.yours")}
-          maxLength={100}
-          autocomplete="off"
-          value={text}
-          onInput={({ currentTarget }) => (typed.value = { of: step, text: currentTarget.value })}
-        />
-        <button type="submit">{t("ui.practice.check")}</button>
-        <p class="hint" role="status">
-          {(text && typed.value.problem) ||
-            t("practice.precision", { count: asked.answer?.decimals ?? 0 })}
-        </p>
-      </form>
-    )
+    <form
+      class="foretold entry"
+      onSubmit={(event) => {
+        event.preventDefault();
+        attempt(submit());
+      }}
+    >
+      <Tex source={`${asks.symbol} =`} large />
+      <input
+        aria-label={t("ui.predict.yours")}
+        placeholder={t("ui.predict.yours")}
+        maxLength={100}
+        autocomplete="off"
+        value={text}
+        onInput={({ currentTarget }) => (typed.value = { of: step, text: currentTarget.value })}
+      />
+      <button type="submit">{t("ui.practice.check")}</button>
+      <p class="hint" role="status">
+        {mark?.verdict === "unreadable"
+          ? mark.message
+          : t("practice.precision", { count: decimals })}
+      </p>
+    </form>
   );
 }
 
