@@ -202,6 +202,11 @@ def test_every_route_and_all_saved_work_gives_what_a_server_gives(browser, folde
 
         for name, loss in json.loads((SAVED / "seeded-losses.json").read_bytes()).items():
             experiment = same("data/fit", {"data": {"name": name}})
+            if name == "drawn":
+                # Its two points mirror each other. Adam makes a step of the 1e-17 that is left of
+                # a bias's gradient, so from the second step on, processors differ.
+                same("train", experiment | {"steps": 1}, "loss")
+                continue
             trained = json.loads(both("POST", "train", experiment | {"steps": 3})[0])
             assert trained["loss"] == pytest.approx(loss, 1e-10), name
         kinds = list(json.loads((SAVED / "problems.json").read_bytes())["1"])
