@@ -18,13 +18,20 @@ def main():
         "--headless",
     ]
     quiet = ["--only-summary", "--loglevel", "ERROR", "--run-time", "65s", "--spawn-rate", "20"]
-    for hog in ("", "1"):
+    for hog, together in (("", ""), ("1", ""), ("", "1"), ("1", "1")):
         with Server("--workers", str(min(4, os.cpu_count()))) as server:
             command = [*locust, *quiet, "--host", server.url, "--users", "101" if hog else "100"]
             done = subprocess.run(
-                command, env=os.environ | {"HOG": hog}, capture_output=True, text=True, timeout=120
+                command,
+                env=os.environ | {"HOG": hog, "TOGETHER": together},
+                capture_output=True,
+                text=True,
+                timeout=120,
             )
-            print("With a hog:" if hog else "A class:", done.stdout.strip() or done.stderr)
+            print(
+                f"A class{', with a hog' * bool(hog)}{', together' * bool(together)}:",
+                done.stdout.strip() or done.stderr,
+            )
 
 
 if __name__ == "__main__":

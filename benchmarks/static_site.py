@@ -55,7 +55,9 @@ def main():
             browser = launch(playwright)
             for address in ("", "#lessons/gradient/1"):
                 visits = zip(*(first_visit(browser, host, address) for _ in range(5)), strict=True)
-                line = "picture {:.0f} ms, {:.0f} KB; edit {:.0f} ms; all {:.0f} KB; again {:.0f} KB"
+                line = (
+                    "picture {:.0f} ms, {:.0f} KB; edit {:.0f} ms; all {:.0f} KB; again {:.0f} KB"
+                )
                 print(f"{address or 'Opening'}:", line.format(*map(median, visits)))
             for name, url in (("Site", host.url), ("Served", server.url)):
                 explorer = Explorer(browser, url)

@@ -5,27 +5,38 @@ import os
 import random
 import time
 
-from locust import FastHttpUser, between, constant, events, task
+from locust import FastHttpUser, constant, events, task
 
 VIEW = {"window": 10, "links": True, "include": ["layers", "timeline"]}
 GZIP = {"Accept-Encoding": "gzip"}
+REACTION = 0.3  # seconds, over which people who are told to click do so
 trainers = []
 
 
 class Stepper(FastHttpUser):
-    fixed_count, wait_time = 70, between(0.5, 1.45)  # once a second, and not in step
+    fixed_count = 70
+
+    def wait_time(self):
+        """About once a second: each in their own time, or all on the teacher's word."""
+        if os.environ.get("TOGETHER"):
+            return 1 - time.time() % 1 + random.uniform(0, REACTION)
+        return random.uniform(0.5, 1.45)
 
     def on_start(self):
         name = random.choice(["sharing", "mazur", "xor", "wikidocs", "deep"])
         self.experiment = self.client.get(f"/api/presets/{name}", name="start").json()["experiment"]
-        time.sleep(random.random())
+        time.sleep(self.wait_time())
 
     @task
-    def edit_and_trace(self):
+    def edit(self):
         edit = {"action": "set", "quantity": "weights:1:0:0", "value": f"{random.random():.2f}"}
-        answer = self.client.post("/api/edit", json={"experiment": self.experiment, "edit": edit})
-        self.experiment = answer.json()["experiment"]
-        self.client.post("/api/trace", json=self.experiment | VIEW, headers=GZIP)
+        body = {"experiment": self.experiment, "edit": edit, "trace": VIEW | {"around": "sum:1:0"}}
+        self.experiment = self.client.post("/api/edit", json=body, headers=GZIP).json()[
+            "experiment"
+        ]
+        if random.random() < 0.2:  # after a moment they step on, and need the other steps
+            time.sleep(random.uniform(0.2, 0.6))
+            self.client.post("/api/trace", json=self.experiment | VIEW, headers=GZIP)
 
 
 class Trainer(FastHttpUser):
@@ -39,13 +50,17 @@ class Trainer(FastHttpUser):
 
     @task
     def train(self):
-        asked, steps = time.monotonic(), int(self.slice * self.stretch)
-        body = self.experiment | {"steps": steps, "pictures": 40}
-        answer = self.client.post("/api/train", json=body, headers=GZIP).json()
+        asked, steps = time.monotonic(), max(1, int(self.slice * self.stretch))
+        body = self.experiment | {
+            "steps": steps,
+            "pictures": 40,
+            "frames": 1 if self.stretch < 2 else 3,
+        }
+        *_, answer = self.client.post("/api/train/frames", json=body, headers=GZIP).json()
         self.experiment |= {"network": answer["network"], "state": answer["state"]}
         self.slice, self.updates = answer["short_slice"], self.updates + 1
-        change = min(1.3, max(0.7, 0.045 / (time.monotonic() - asked)))
-        self.stretch = min(12, max(0.25, self.stretch * change))
+        change = min(1.3, max(0.7, 0.05 / (time.monotonic() - asked)))
+        self.stretch = min(16, max(0.25, self.stretch * change))
         self.rate = self.updates / (time.monotonic() - self.started)
 
 
@@ -74,10 +89,10 @@ class Hog(FastHttpUser):
 @events.test_stop.add_listener
 def report(environment):
     stats = environment.stats
-    traces, largest = stats.get("/api/trace", "POST"), stats.get("largest", "POST")
+    edits, largest = stats.get("/api/edit", "POST"), stats.get("largest", "POST")
     print(
         f"{stats.total.num_failures} errors in {stats.total.num_requests} requests;",
-        f"95% of traces within {traces.get_response_time_percentile(0.95)} ms;",
+        f"95% of edits within {edits.get_response_time_percentile(0.95)} ms;",
         f"slowest trainer {min(trainer.rate for trainer in trainers):.1f} updates a second;",
         f"{largest.num_requests} largest requests answered",
     )

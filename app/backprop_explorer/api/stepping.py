@@ -1,5 +1,6 @@
 """Endpoints for one pass: trace it, question it, change it, compare its rules."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from backprop_explorer.api import costs
@@ -46,6 +47,13 @@ class CheckRequest(CheckOptions, Experiment):
 class EditRequest(EditOptions):
     experiment: Experiment
     edit: Edit
+    trace: TraceOptions | None = None
+    """To get the edited experiment's trace in the same answer."""
+
+
+@dataclass(frozen=True)
+class EditedAndTraced(Edited):
+    trace: TraceReport | None
 
 
 @router.post("/trace")
@@ -104,10 +112,14 @@ async def compare_rules(
 @router.post("/edit")
 async def edit_an_experiment(
     body: Annotated[EditRequest, example({"experiment": EXPERIMENT, "edit": EDIT})], say: Say
-) -> Edited:
+) -> EditedAndTraced:
     """The experiment after one change."""
     spend(costs.of_an_edit(body.experiment, body.edit))
-    return edit(body.experiment, body.edit, body, say)
+    edited, traced = edit(body.experiment, body.edit, body, say), None
+    if body.trace:
+        spend(costs.of_a_trace(edited.experiment, body.trace))
+        traced = report(edited.experiment, body.trace, say)
+    return EditedAndTraced(edited.experiment, edited.notes, traced)
 
 
 @router.get("/presets")

@@ -3,7 +3,7 @@
 from typing import Annotated, Self
 
 import numpy as np
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from backprop_explorer.api import costs
 from backprop_explorer.api.examples import EXPERIMENT, XOR, example
@@ -18,7 +18,7 @@ from backprop_explorer.messages.errors import InputError
 from backprop_explorer.training import setup
 from backprop_explorer.training.prediction import NewRows, Prediction, outputs_of, predict_rows
 from backprop_explorer.training.race import Race, RacePlan, RaceState, next_heat, race
-from backprop_explorer.training.slices import Trained, TrainOptions, train
+from backprop_explorer.training.slices import Trained, TrainOptions, frames, train
 
 router = api_router("Training")
 
@@ -28,6 +28,10 @@ PREDICTION = {"network": EXPERIMENT["network"], "inputs": [[0.05, 0.1]]}
 
 class TrainRequest(TrainOptions, Experiment):
     pass
+
+
+class FramesRequest(TrainRequest):
+    frames: Annotated[int, Field(ge=1, le=10)]
 
 
 class RaceRequest(RacePlan):
@@ -69,6 +73,18 @@ async def train_a_slice(
     """Up to `steps` updates. Send the answer's `network` and `state` back to go on."""
     spend(costs.of_a_slice(body, body))
     return train(body, body, say)
+
+
+@router.post("/train/frames")
+async def train_in_frames(
+    body: Annotated[FramesRequest, example(XOR | {"steps": 500, "frames": 2})], say: Say
+) -> list[Trained]:
+    """The same steps as consecutive slices, for a moving picture at one request."""
+    spend(
+        costs.of_a_slice(body, body)
+        + body.frames * costs.of_a_slice(body, body.model_copy(update={"steps": 0}))
+    )
+    return frames(body, body, body.frames, say)
 
 
 @router.post("/race")

@@ -89,7 +89,7 @@ class Lanes:
         raise ClientDisconnect
 
     async def _answer_quickly(self, request: Request, job: Job) -> Answer:
-        if job.path.endswith(("/train", "/race", "/descend")):
+        if job.path.endswith(("/train", "/train/frames", "/race", "/descend")):
             async with self._training:
                 for _ in range(LOOP_TURNS_FOR_CLICKS):
                     await asyncio.sleep(0)

@@ -25,8 +25,9 @@ async def answer(
     """Its status, headers and body."""
     job = Job(method, "http", "", path, query.encode(), (), body)
     # Stepping is most of what is asked first, and loads in half the time.
-    start, *parts = await job.run(_api(TOPICS[:1]), inf)
-    if start["status"] == 404:
+    is_all_loaded = _api.cache_info().currsize > 1
+    start, *parts = await job.run(_api(TOPICS if is_all_loaded else TOPICS[:1]), inf)
+    if start["status"] == 404 and not is_all_loaded:
         start, *parts = await job.run(_api(TOPICS), inf)
     headers = [[name.decode(), value.decode()] for name, value in start["headers"]]
     return start["status"], headers, b"".join(part["body"] for part in parts)

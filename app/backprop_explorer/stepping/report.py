@@ -35,6 +35,8 @@ class TraceOptions(FormulaOptions):
     """Cut each matrix of edges to this many units a layer."""
     first_units: Annotated[list[Index], Field(max_length=MAX_LAYERS + 1)] = []
     """Where each layer's window starts. At its most active units when left out."""
+    around: Annotated[str, Field(max_length=40)] | None = None
+    """A step's id. Only it and its neighbours then have words and formulas. That is quicker."""
 
 
 @dataclass(frozen=True)
@@ -164,7 +166,9 @@ def report(experiment: Experiment, options: TraceOptions, say: Translator) -> Tr
         update_digits=viewing.update_pen.digits,
         layers=[_layer(trace, l, sample, windows, findings.get(l, [])) for l in layers],
         findings=[finding for layer in findings.values() for finding in layer],
-        timeline=timeline(viewing, by_unit=options.by == "unit") if "timeline" in include else [],
+        timeline=timeline(viewing, by_unit=options.by == "unit", around=options.around)
+        if "timeline" in include
+        else [],
     )
     if not trace.has_targets:
         return whole

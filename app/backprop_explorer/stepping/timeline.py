@@ -1,7 +1,7 @@
 """The steps of a pass, in order. Every rule has the same steps, so switching keeps the place."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from math import floor, log10
 from typing import Literal, cast
@@ -65,19 +65,19 @@ class Step:
     layer: int
     unit: int | None
     makes: list[str]
-    asks: Asked | None
     subject: int
     uses: list[int]
     carries: str | None
-    title: str
-    sentence: str
-    formula: list[str]
-    notation: str
-    numbers: list[str]
-    more: int
-    matrices: list[Equation]
-    check: Conservation | None
-    curve: ActivationCurve | None
+    asks: Asked | None = None
+    title: str = ""
+    sentence: str = ""
+    formula: list[str] = field(default_factory=list)
+    notation: str = ""
+    numbers: list[str] = field(default_factory=list)
+    more: int = 0
+    matrices: list[Equation] = field(default_factory=list)
+    check: Conservation | None = None
+    curve: ActivationCurve | None = None
 
 
 def order_of(notation: Notation, *, by_unit: bool) -> Iterator[StepAt]:
@@ -119,9 +119,17 @@ def viewing_of(pen: Pen, sample: int, say: Translator, firsts: list[int] | None 
     return Viewing(pen, replace(pen, digits=digits), sample, firsts, pen.notation.translator(say))
 
 
-def timeline(viewing: Viewing, *, by_unit: bool, most_lines: int = MOST_LINES) -> list[Step]:
-    order = order_of(viewing.pen.notation, by_unit=by_unit)
-    return [_described(kind(viewing, l, k), most_lines) for kind, l, k in order]
+def timeline(
+    viewing: Viewing, *, by_unit: bool, most_lines: int = MOST_LINES, around: str | None = None
+) -> list[Step]:
+    """With `around`, only that step and its neighbours are written out."""
+    order = list(order_of(viewing.pen.notation, by_unit=by_unit))
+    ids = [_id(*at) for at in order]
+    middle = ids.index(around) if around in ids else None
+    return [
+        _described(step, most_lines) if middle is None or abs(i - middle) <= 1 else _outlined(step)
+        for i, step in enumerate(kind(viewing, l, k) for kind, l, k in order)
+    ]
 
 
 def step_that_makes(q: Quantity, notation: Notation) -> str:
@@ -147,19 +155,11 @@ def _described(step: StepKind, most_lines: int) -> Step:
     lines = [step.line(q) for q in worked]
     rule = step.rule()
     letters = step.notation() + [name for name in UNFAMILIAR if f"\\{name}" in "".join(rule)]
-    return Step(
-        id=_id(type(step), step.l, step.k),
-        phase=step.phase,
-        kind=cast(StepName, step.name),
-        layer=step.l,
-        unit=step.k,
-        makes=step.makes(step.l),
+    return replace(
+        _outlined(step),
         asks=Asked(str(worked[0]), step.pen.notation.symbol(worked[0]))
         if worked and step.name != "inputs"
         else None,
-        subject=step.subject(step.l),
-        uses=step.uses(),
-        carries=step.carries,
         title=step.title(),
         sentence=say(f"step.{step.name}.{variant}", **facts),
         formula=rule,
@@ -169,4 +169,18 @@ def _described(step: StepKind, most_lines: int) -> Step:
         matrices=step.matrices(),
         check=step.check(),
         curve=step.curve(),
+    )
+
+
+def _outlined(step: StepKind) -> Step:
+    return Step(
+        id=_id(type(step), step.l, step.k),
+        phase=step.phase,
+        kind=cast(StepName, step.name),
+        layer=step.l,
+        unit=step.k,
+        makes=step.makes(step.l),
+        subject=step.subject(step.l),
+        uses=step.uses(),
+        carries=step.carries,
     )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from math import ceil, log2
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -162,6 +162,25 @@ def train(
         diagnoses=diagnose(now, say) if options.pictures else [],
         pictures=pictures_of(now, options.pictures) if options.pictures else None,
     )
+
+
+def frames(
+    experiment: Experiment, options: TrainOptions, count: int, say: Translator
+) -> list[Trained]:
+    slices, left = list[Trained](), options.steps
+    budget = slice_budget(experiment.network.sizes) / count
+    for frames_left in range(count, 0, -1):
+        part = options.model_copy(update={"steps": ceil(left / frames_left)})
+        slices.append(last := train(experiment, part, say, budget))
+        left -= last.steps_done
+        if last.reached or last.status != "ok" or not left:
+            break
+        fields: dict[str, Any] = {
+            name: getattr(experiment, name) for name in Experiment.model_fields
+        }
+        fields |= {"network": last.network, "state": last.state}
+        experiment = Experiment.model_construct(**fields)
+    return slices
 
 
 def _last_sound(experiment: Experiment, sound: Inspection, steps: int) -> Inspection:

@@ -12,7 +12,7 @@ import type {
   Trace,
   Viewed,
 } from "../model/types";
-import { send, Unreachable } from "./transport";
+import { Outgoing, send, Unreachable } from "./transport";
 
 type Posts = { [P in keyof paths]: NonNullable<paths[P]["post"]> };
 export type TableQuery = Posts["/api/data/preview"]["parameters"]["query"];
@@ -24,6 +24,7 @@ export type Paper = Posts["/api/homework/{paper}"]["parameters"]["path"]["paper"
 const { GET, POST } = createClient<paths>({
   baseUrl: hosting ? "http://hosted.invalid" : ".",
   fetch: send,
+  Request: Outgoing,
 });
 
 /** `send` has thrown any refusal. What is not JSON came from something other than the server. */
@@ -53,7 +54,11 @@ export const api = {
   trace: (body: Schemas["TraceRequest"]) =>
     answer(POST("/api/trace", { body })) as Promise<Omit<Trace, "digits">>,
   edit: (body: Schemas["EditRequest"]) =>
-    answer(POST("/api/edit", { body })) as Promise<{ experiment: Experiment; notes: string[] }>,
+    answer(POST("/api/edit", { body })) as Promise<{
+      experiment: Experiment;
+      notes: string[];
+      trace: Omit<Trace, "digits"> | null;
+    }>,
   explain: (body: Schemas["ExplainRequest"]) => answer(POST("/api/explain", { body })),
   explainAll: (body: Schemas["TraceRequest"]) => answer(POST("/api/explain/all", { body })),
   check: (body: Schemas["CheckRequest"]) => answer(POST("/api/gradient-check", { body })),
@@ -79,6 +84,7 @@ export const api = {
     attachment(POST("/api/graph/export/{form}", { params: { path: { form } }, body, ...UNREAD })),
 
   train: (body: Schemas["TrainRequest"]) => answer(POST("/api/train", { body })),
+  frames: (body: Schemas["FramesRequest"]) => answer(POST("/api/train/frames", { body })),
   race: (body: Schemas["RaceRequest"]) => answer(POST("/api/race", { body })),
   predict: (body: Schemas["PredictRequest"]) => answer(POST("/api/predict", { body })),
 

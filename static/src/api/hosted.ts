@@ -20,27 +20,28 @@ async function load({ recordings }: Hosting, file: string) {
   }
 }
 
-function recordedFor(recordings: Recording[], path: string, lang: string, body: ArrayBuffer) {
+function recordedFor(recordings: Recording[], path: string, lang: string, body?: string | Blob) {
   const alike = recordings.filter((one) => one.path === path && (one.lang ?? lang) === lang);
-  const asked = alike.length && body.byteLength ? JSON.parse(new TextDecoder().decode(body)) : {};
+  const asked = alike.length && typeof body === "string" ? JSON.parse(body) : {};
   const found = alike.findLast((one) =>
     Object.entries(one.body ?? {}).every(([name, value]) => isEqual(value, asked[name])),
   );
   return found?.by_quantity ? found.by_quantity[asked.quantity] : found?.answer;
 }
 
-export async function askHosted(hosting: Hosting, address: URL, given?: BodyInit) {
+export async function askHosted(hosting: Hosting, address: URL, given?: string | Blob) {
   const [path, lang] = [pathOf(address), `${address.searchParams.get("lang")}`];
-  const body = given instanceof ArrayBuffer ? given : await new Response(given).arrayBuffer();
   const pack = hosting.packs?.[`${lang} ${path}`];
   if (pack && !packsLoaded.has(pack)) packsLoaded.set(pack, load(hosting, pack));
   await (pack && packsLoaded.get(pack));
-  const answer = recordedFor(hosting.recordings, path, lang, body);
+  const answer = recordedFor(hosting.recordings, path, lang, given);
   if (answer) return new Response(JSON.stringify(answer));
   if (!hosting.engine) {
     const refusal = { message: t("ui.offline.lacks"), code: "not_recorded", where: [] };
     return new Response(JSON.stringify(refusal), { status: 404 });
   }
+  const body =
+    given instanceof Blob ? await given.arrayBuffer() : new TextEncoder().encode(given).buffer;
   const request = { path: `/api/${path}`, query: address.search.slice(1), body };
   return askEngine(hosting.engine, { method: given ? "POST" : "GET", ...request });
 }

@@ -32,7 +32,7 @@ export const listeners = new Set<(path: string, body: () => object, answer: Resp
 export const sleep = (ms: number) => new Promise((wake) => setTimeout(wake, ms));
 
 /** The server keeps nothing, so any request may be sent again. */
-async function exchange(address: URL, body?: BodyInit) {
+async function exchange(address: URL, body?: string | Blob) {
   if (hosting) return askHosted(hosting, address, body);
   const signal = AbortSignal.timeout(PATIENCE_MS);
   const ask = async () => {
@@ -44,7 +44,7 @@ async function exchange(address: URL, body?: BodyInit) {
     .catch(() => null);
 }
 
-async function accepted(address: URL, body?: BodyInit): Promise<Response> {
+async function accepted(address: URL, body?: string | Blob): Promise<Response> {
   let isOverdue = false;
   const timer = setTimeout(() => {
     if (hosting) return; // there is no connection to doubt
@@ -67,12 +67,22 @@ async function accepted(address: URL, body?: BodyInit): Promise<Response> {
     : new Unreachable();
 }
 
+/** It keeps its body at hand. Reading that back would let a frame be drawn before it is sent. */
+export class Outgoing extends Request {
+  readonly content?: string | Blob;
+
+  constructor(address: RequestInfo | URL, { body, ...options }: RequestInit = {}) {
+    super(address, options);
+    this.content = (body ?? undefined) as string | Blob | undefined;
+  }
+}
+
 /** A server that does not hold an uploaded table gets the same request again, with the table. */
 export async function send(request: Request): Promise<Response> {
   const address = new URL(request.url);
   address.searchParams.set("lang", language.peek());
-  const body = request.method === "POST" ? await request.arrayBuffer() : undefined;
-  const parsed = () => body && JSON.parse(new TextDecoder().decode(body));
+  const body = (request as Outgoing).content;
+  const parsed = () => typeof body === "string" && JSON.parse(body);
   const response = await accepted(address, body).catch(async (error) => {
     if (!(error instanceof Refusal && error.code === "table_missing")) throw error;
     return accepted(address, await jsonWithTables(parsed()));

@@ -6,8 +6,12 @@ export type Experiment = Required<Schemas["Experiment"]>;
 export type Layer = Schemas["LayerReport"];
 /** Layer 0 has only `a`, `error`, `da` and its window; and with no targets, a layer has only what
  * the forward pass makes. `digits` are the decimals that its text has. */
-export type Trace = Omit<Schemas["TraceReport"], "layers"> & { layers: Layer[]; digits: number };
-export type Step = Schemas["Step"];
+export type Trace = Omit<Schemas["TraceReport"], "layers" | "timeline"> & {
+  layers: Layer[];
+  timeline: Step[];
+  digits: number;
+};
+export type Step = Required<Schemas["Step"]>;
 export type Equation = Schemas["Equation"];
 export type Operand = Schemas["Operand"];
 export type Edit = Schemas["EditRequest"]["edit"];

@@ -2,17 +2,20 @@
 
 import { type Signal, signal } from "@preact/signals";
 import { sleep } from "../api/transport";
-import { clamp } from "../model/maths";
-import { isBlank, stepOf } from "../model/run";
+import { clamp, sum } from "../model/maths";
+import { isBlank, type Run, recipeOf, stepOf } from "../model/run";
 import { complain } from "../ui/status";
 import type { History } from "./history";
 import { createLoop } from "./loop";
-import { type Goal, LIVE_PIXELS, slice } from "./slices";
+import { type Goal, sliceInFrames } from "./slices";
 import type { Store } from "./store";
 import type { TrainingPart } from "./trainingPart";
 
-const TICK_MS = 33;
-const SLICE_MS = 45;
+const SLICE_MS = 50;
+const [FRAMES, STRETCH_OF_FRAMES, FEW_UNITS] = [3, 2, 24];
+
+// A hidden tab draws no frames.
+const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), sleep(SLICE_MS)]);
 
 export const PACES = {
   step: { steps: 1 },
@@ -36,32 +39,72 @@ export function createRunner(
 
   function play() {
     let [owed, stretch, last] = [1, 1, performance.now()];
+    let ahead: ReturnType<typeof ask> | null = null;
+
+    function ask(run: Run, steps: number) {
+      const askedAt = performance.now();
+      // Drawing many units that often would take the time from training them.
+      const isLight = sum(recipeOf(run.start).sizes) <= FEW_UNITS && stretch >= STRETCH_OF_FRAMES;
+      const count = isLight ? FRAMES : 1;
+      const asking = {
+        run,
+        goal: goal.peek(),
+        isBack: false,
+        frames: sliceInFrames(run, Math.floor(steps), count, goal.peek()),
+      };
+      asking.frames.then(
+        () => {
+          // Long slices waste less on the way, but a busy server needs short ones to keep all moving.
+          stretch = clamp(
+            stretch * clamp(SLICE_MS / (performance.now() - askedAt), 0.7, 1.3),
+            0.25,
+            16,
+          );
+          asking.isBack = true;
+        },
+        () => {}, // whoever waits for it is told
+      );
+      return asking;
+    }
+
     return loop.start(async (isWanted) => {
-      const [from, asked, wanted] = [part.shown.peek(), performance.now(), PACES[pace.peek()]];
+      let from = part.shown.peek();
+      const [began, wanted] = [performance.now(), PACES[pace.peek()]];
       if (!from || isBlank(from.value.run)) return false;
       const { steps_per_epoch, short_slice } = from.answer.trained;
       const perSecond = "steps" in wanted ? wanted.steps : wanted.epochs * steps_per_epoch;
-      const due = (perSecond * Math.max(1, asked - last)) / 1000;
-      [owed, last] = [Math.min(owed + due, Math.max(1, stretch * short_slice)), asked];
+      const most = () => Math.max(1, stretch * short_slice);
+      [owed, last] = [
+        Math.min(owed + (perSecond * Math.max(1, began - last)) / 1000, most()),
+        began,
+      ];
       if (owed >= 1) {
-        const { run, trained } = await slice(
-          from.value.run,
-          Math.floor(owed),
-          LIVE_PIXELS,
-          goal.peek(),
-        );
-        const next = { value: { ...from.value, run }, answer: { ...from.answer, trained } };
-        if (!isWanted() || !part.advance(from, next)) return true;
-        // A reload replays the few steps since the run was last stored.
-        store.amend("training", { goingTo: stepOf(run.now) });
-        if (trained.reached) arrive();
-        if (trained.reached || trained.status === "diverged") return false;
-        owed -= trained.steps_done;
-        // Long slices waste less on the way, but a busy server needs short ones to keep all moving.
-        const change = clamp(SLICE_MS / (performance.now() - asked), 0.7, 1.3);
-        stretch = clamp(stretch * change, 0.25, 12);
+        const isOfThisGoal = ahead?.goal === goal.peek();
+        const asking =
+          ahead?.run === from.value.run && isOfThisGoal ? ahead : ask(from.value.run, owed);
+        ahead = null;
+        const frames = await asking.frames;
+        const end = frames[frames.length - 1];
+        const isOver = end.trained.reached || end.trained.status === "diverged";
+        // Flat out, the next slice is worked out while this one is shown.
+        if (perSecond === Infinity && !isOver && isWanted()) ahead = ask(end.run, most());
+        for (const { run, trained } of frames) {
+          owed -= trained.steps_done;
+          if (run !== end.run && ahead?.isBack) continue;
+          const next: typeof from = {
+            value: { ...from.value, run },
+            answer: { ...from.answer, trained },
+          };
+          if (!isWanted() || !part.advance(from, next)) return true;
+          // A reload replays the few steps since the run was last stored.
+          store.amend("training", { goingTo: stepOf(run.now) });
+          from = next;
+          if (!(isOver && run === end.run)) await nextFrame();
+        }
+        if (end.trained.reached) arrive();
+        if (isOver) return false;
       }
-      if (perSecond < Infinity) await sleep(asked + TICK_MS - performance.now());
+      if (perSecond < Infinity) await sleep(began + SLICE_MS - performance.now());
       return true;
     });
   }

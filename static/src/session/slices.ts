@@ -15,15 +15,26 @@ export const [LIVE_PIXELS, STILL_PIXELS] = [40, 120];
 
 export type Goal = Pick<Schemas["TrainRequest"], "until_epoch" | "until_loss">;
 
-export async function slice(from: Run, steps: number, pictures: number, goal: Goal = {}) {
-  const trained = await api.train({
-    ...experimentAt(from),
-    ...goal,
-    steps: Math.min(steps, stepsToChange(from)),
-    pictures,
-    stretches: stretchesOf(from),
-  });
+const requestOf = (from: Run, steps: number, pictures: number) => ({
+  ...experimentAt(from),
+  steps: Math.min(steps, stepsToChange(from)),
+  pictures,
+  stretches: stretchesOf(from),
+});
+
+export async function slice(from: Run, steps: number, pictures: number) {
+  const trained = await api.train(requestOf(from, steps, pictures));
   return { trained, run: advanced(from, trained) };
+}
+
+/** A running slice, with the run as it stands at each of its frames. */
+export async function sliceInFrames(from: Run, steps: number, frames: number, goal: Goal) {
+  let run = from;
+  const answers = await api.frames({ ...requestOf(from, steps, LIVE_PIXELS), ...goal, frames });
+  return answers.map((trained) => {
+    run = advanced(run, trained);
+    return { trained, run };
+  });
 }
 
 /** The run at exactly that step: replayed from a checkpoint, where it lies in the past. */

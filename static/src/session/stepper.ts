@@ -1,7 +1,8 @@
 /** The stepper's experiment, with its trace. */
 
-import { computed } from "@preact/signals";
+import { computed, effect } from "@preact/signals";
 import { api } from "../api/client";
+import { patiently } from "../api/patience";
 import { isEqual } from "../model/equality";
 import { type Moment, momentAt } from "../model/moment";
 import { inNotationOf, ofSample } from "../model/quantity";
@@ -12,16 +13,18 @@ import type {
   Initialiser,
   Notation,
   Preset,
+  Schemas,
   Trace,
   Viewpoint,
 } from "../model/types";
 import { usualDigits, usualNotation } from "../preferences";
-import { complain, tell } from "../ui/status";
+import { complain, tell, waitFor } from "../ui/status";
 import { presets } from "./catalogue";
 import type { History, Shown } from "./history";
 import { createPlayer } from "./player";
 
 export const WINDOW = 10;
+const REST_MS = 1500;
 
 /** How the trace is asked for. */
 export type Lens = Pick<Viewpoint, "by" | "sample" | "first_units"> & Notation & { digits: number };
@@ -63,6 +66,39 @@ export function createStepper(history: History, reveal: () => void) {
     momentAt,
   );
 
+  // After a typed number only the step in view is written out. The rest are fetched once
+  // the reader moves on, or has stopped editing.
+  effect(() => {
+    const from = part.shown.value;
+    if (!from || from.answer.timeline.every(({ title }) => title)) return;
+    const { index } = player.moment.value as Moment;
+    const isAtEdge = from.answer.timeline
+      .slice(Math.max(0, index - 1), index + 2)
+      .some(({ title }) => !title);
+    if (isAtEdge) return void waitFor(complete(from));
+    const timer = setTimeout(complete, REST_MS, from);
+    return () => clearTimeout(timer);
+  });
+
+  const completions = new WeakMap<object, Promise<void>>();
+
+  function complete(from: Shown<Work, Trace>) {
+    async function fetchRest() {
+      const whole = await patiently(
+        () => traced(from.value),
+        () => part.shown.peek() === from,
+      );
+      while (
+        whole &&
+        part.shown.peek() === from &&
+        !part.advance(from, { ...from, answer: whole.answer })
+      )
+        await history.settled();
+    }
+    if (!completions.has(from)) completions.set(from, fetchRest().catch(complain));
+    return completions.get(from) as Promise<void>;
+  }
+
   /** Starts on other work, at its first step unless told otherwise. */
   const start = (experiment: Experiment, at: Partial<Viewpoint> = {}) =>
     part.replace((present) => workOf(experiment, at, present), {
@@ -78,11 +114,17 @@ export function createStepper(history: History, reveal: () => void) {
     return part.change(
       async (present) => {
         const drawing = redraw(present.drawing);
+        const action = typeof wanted === "function" ? wanted(present.experiment) : wanted;
         const edited = await api.edit({
           experiment: present.experiment,
-          edit: typeof wanted === "function" ? wanted(present.experiment) : wanted,
+          edit: action,
           ...drawing,
+          trace:
+            action.action === "set"
+              ? traceOptions(present.lens, player.moment.peek()?.step.id)
+              : null,
         });
+        if (edited.trace) tracedAlready.set(edited.experiment, edited.trace);
         notes = edited.notes;
         const isEdited = present.isEdited || !isEqual(edited.experiment, present.experiment);
         const { data } = present.experiment;
@@ -154,25 +196,34 @@ function workOf(experiment: Experiment, at: Partial<Viewpoint>, present?: Work):
   };
 }
 
+const traceOptions = (lens: Lens, around?: string): Schemas["TraceOptions"] => ({
+  ...lens,
+  ...(around && { around }),
+  window: WINDOW,
+  links: true,
+  include: ["layers", "timeline"],
+});
+
+/** A typed number's trace comes with its edit, which saves a round trip. It is used once. */
+const tracedAlready = new WeakMap<Experiment, Omit<Trace, "digits">>();
+
 async function traced(stored: Work): Promise<Shown<Work, Trace>> {
   const work = {
     ...stored,
     experiment: withConventions(stored.experiment),
     lens: { ...usualNotation.peek(), ...stored.lens },
   };
-  const ask = (sample: number) =>
-    api.trace({
-      ...work.experiment,
-      ...work.lens,
-      sample,
-      window: WINDOW,
-      links: true,
-      include: ["layers", "timeline"],
-    });
+  const ask = (sample: number): Promise<Omit<Trace, "digits">> =>
+    api.trace({ ...work.experiment, ...traceOptions({ ...work.lens, sample }) });
+  const known = tracedAlready.get(stored.experiment);
+  tracedAlready.delete(stored.experiment);
   // The chosen sample may be gone, when the batch has shrunk.
-  const trace = await ask(work.lens.sample).catch((error) =>
-    error.code === "no_such_index" ? ask(0) : Promise.reject(error),
-  );
+  const trace =
+    known ??
+    (await ask(work.lens.sample).catch((error) => {
+      if (error.code !== "no_such_index") throw error;
+      return ask(0);
+    }));
   const lens = {
     ...work.lens,
     sample: trace.sample,

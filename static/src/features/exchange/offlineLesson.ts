@@ -5,7 +5,6 @@ import { listeners } from "../../api/transport";
 import { type Hosting, OFFLINE_LESSON, type Recording } from "../../hosting/hosting";
 import type { Schemas, Trace } from "../../model/types";
 import { language, t, usualDigits, usualNotation } from "../../preferences";
-import { STILL_PIXELS } from "../../session/slices";
 import { save } from "../../ui/download";
 import { tell } from "../../ui/status";
 import type { Visit } from "../course/tour";
@@ -60,8 +59,8 @@ export async function saveLessonOffline(from: Visit) {
 
 /** How far a running slice goes depends on the clock, so a recorded one will do for any. */
 function timeless(path: string, body?: object): Recording["body"] {
-  const { steps: _, stretches: __, ...rest } = (body ?? {}) as Schemas["TrainRequest"];
-  return path === "train" && rest.pictures !== STILL_PIXELS ? rest : { ...body };
+  const { steps, frames, stretches, ...rest } = (body ?? {}) as Schemas["FramesRequest"];
+  return path === "train/frames" ? rest : { ...body };
 }
 
 /** The request for all the explanations of a recorded pass, and the fields by which they are found. */

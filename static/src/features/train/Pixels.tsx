@@ -39,10 +39,8 @@ export function Pixels({
     for (let i = 0; i < width * height; i++) {
       const value = (bytes.charCodeAt(index * width * height + i) << 24) >> 24;
       const isClass = shows === "classes";
-      image.data.set(
-        isClass ? CLASS_COLOURS[value % CLASS_COLOURS.length] : value < 0 ? DOWN : UP,
-        4 * i,
-      );
+      const colour = isClass ? CLASS_COLOURS[value % CLASS_COLOURS.length] : value < 0 ? DOWN : UP;
+      for (let part = 0; part < 3; part++) image.data[4 * i + part] = colour[part];
       image.data[4 * i + 3] = isClass ? 200 : sharp ? 255 : 2 * Math.abs(value);
     }
     canvas.current?.getContext("2d")?.putImageData(image, 0, 0);
