@@ -1,11 +1,13 @@
-"""Epochs a second beside PyTorch and scikit-learn: float64, one thread, tanh, plain descent."""
+"""Epochs a second beside PyTorch, scikit-learn and JAX: float64, tanh, plain descent."""
 
 import time
 import warnings
 from itertools import pairwise, product
 from math import inf
+from statistics import median
 
 import httpx
+import jax
 import numpy as np
 import torch
 from sklearn.neural_network import MLPRegressor
@@ -84,6 +86,30 @@ def with_sklearn(experiment):
     return run
 
 
+def with_jax(experiment):
+    """The whole run is one compiled scan, over the batches that we take. Shuffling is timed."""
+    samples, batches = experiment.data.loaded.train, experiment.batches
+    X, Y = jax.numpy.asarray(samples.inputs), jax.numpy.asarray(samples.targets)
+    start = [(layer.weights.T, layer.biases) for layer in experiment.network.layers]
+
+    def loss(layers, rows):
+        a = X[rows]
+        for W, b in layers[:-1]:
+            a = jax.numpy.tanh(a @ W + b)
+        return ((a @ layers[-1][0] + layers[-1][1] - Y[rows]) ** 2).mean()
+
+    def step(layers, rows):
+        return jax.tree.map(lambda p, g: p - RATE * g, layers, jax.grad(loss)(layers, rows)), None
+
+    descend = jax.jit(lambda layers, all_rows: jax.lax.scan(step, layers, all_rows)[0])
+
+    def run(epochs):
+        rows = np.concatenate([batches.order(epoch) for epoch in range(epochs)])
+        jax.block_until_ready(descend(start, rows.reshape(-1, batches.size)))
+
+    return run
+
+
 def over_rest(client, experiment):
     """Small data goes with every slice. Large data is uploaded once, as a table."""
     body, samples = experiment.model_dump(), experiment.data.loaded.train
@@ -121,6 +147,18 @@ def race_cost():
     return one / ten
 
 
+def from_a_changed_shape():
+    """Milliseconds to 100 epochs of a shape that is new, for us and for JAX, which must compile."""
+
+    def milliseconds(contestant, experiment):
+        start = time.perf_counter()
+        contestant(experiment)(100)
+        return 1000 * (time.perf_counter() - start)
+
+    shapes = [experiment_of([2, units, 2, 1], 250, 10) for units in range(5, 10)]
+    return [median(milliseconds(one, shape) for shape in shapes) for one in (in_python, with_jax)]
+
+
 def array_costs():
     """The Python API's time over the engine's own, on a large batch."""
     experiment = experiment_of([784, 128, 10], 2048, None)
@@ -137,24 +175,28 @@ def array_costs():
 def main():
     threadpool_limits(1)
     torch.set_num_threads(1)
+    jax.config.update("jax_enable_x64", True)
     with (
         Server() as server,
         httpx.Client(base_url=server.url, timeout=60, trust_env=False) as client,
     ):
         for sizes, samples, batch, epochs, peer_epochs in CASES:
             experiment = experiment_of(sizes, samples, batch)
-            python, rest, *peers = best_rates(
+            python, rest, compiled, *peers = best_rates(
                 (in_python(experiment), epochs),
                 (over_rest(client, experiment), epochs),
+                (with_jax(experiment), epochs),
                 *((peer(experiment), peer_epochs) for peer in (with_torch, with_sklearn)),
             )
             print(
-                f"{sizes}: PyTorch {peers[0]:.1f}, scikit-learn {peers[1]:.1f};",
+                f"{sizes}: JAX {compiled:.1f} ({compiled / python:.1f}× ours);",
+                f"PyTorch {peers[0]:.1f}, scikit-learn {peers[1]:.1f};",
                 *(
                     f"{name} {rate:.1f} ({rate / max(peers):.1f}×, {rate / peers[0]:.1f}× PyTorch);"
                     for name, rate in (("Python", python), ("REST", rest))
                 ),
             )
+    print("A new shape, to 100 epochs: {:.0f} ms; JAX {:.0f} ms".format(*from_a_changed_shape()))
     print(f"A race of 10 seeds costs {race_cost():.1f} runs")
     predicting, tracing = array_costs()
     print(f"bp.predict costs {predicting:.1f}×, and bp.trace {tracing:.1f}×, the engine's time")

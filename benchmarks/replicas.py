@@ -20,13 +20,24 @@ TABLE = "x,z,y\n" + "".join(
 EPOCHS = 60
 
 
-def start_nginx(folder, replicas):
+def free_port():
     with socket.create_server(("127.0.0.1", 0)) as trial:
-        port = trial.getsockname()[1]
+        return trial.getsockname()[1]
+
+
+def start_nginx(folder, replicas):
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost"
+    files = "-keyout privkey.pem -out fullchain.pem"
+    subprocess.run(
+        f"openssl {request} {files}".split(), cwd=folder, check=True, capture_output=True
+    )
+    port = free_port()
     site = (
         (Path(__file__).parents[1] / "docs/nginx.conf")
         .read_text()
-        .replace("8080", f"127.0.0.1:{port}")
+        .replace("listen 80", f"listen 127.0.0.1:{free_port()}")
+        .replace("listen 443", f"listen 127.0.0.1:{port}")
+        .replace("/etc/letsencrypt/live/course.example.edu", str(folder))
     )
     for usual, replica in zip(("8001", "8002"), replicas, strict=True):
         site = site.replace(f":{usual};", f":{replica.port};")
@@ -35,12 +46,20 @@ def start_nginx(folder, replicas):
     )
     nginx = subprocess.Popen(["nginx", "-p", folder, "-c", "nginx.conf", "-e", "error.log"])
     time.sleep(1)
-    return nginx, f"http://127.0.0.1:{port}/backprop/"
+    return nginx, f"https://127.0.0.1:{port}/backprop/"
+
+
+def check_addresses(url):
+    """Redirects keep the scheme, the prefix and the query."""
+    with httpx.Client(verify=False, trust_env=False) as client:
+        assert "/backprop/openapi.json" in client.get(f"{url}docs").text
+        for asked, right in {url[:-1]: url, f"{url}api/health/": f"{url}api/health"}.items():
+            assert client.get(f"{asked}?lang=ko").headers["location"] == f"{right}?lang=ko"
 
 
 def train_in_the_page(url, folder, victim):
     with sync_playwright() as playwright:
-        explorer = Explorer(launch(playwright), url)
+        explorer = Explorer(launch(playwright), url, ignore_https_errors=True)
         page = explorer.page
         page.locator(".masthead input[type=file]").set_input_files(folder / "table.csv")
         explorer.press("Train on this table")
@@ -62,7 +81,7 @@ def main():
         (table := Path(name) / "table.csv").write_text(TABLE)
         nginx, url = start_nginx(Path(name), [one, other])
         try:
-            assert "/backprop/openapi.json" in httpx.get(f"{url}docs", trust_env=False).text
+            check_addresses(url)
             trained, killed_at = train_in_the_page(url, Path(name), one)
         finally:
             nginx.terminate()

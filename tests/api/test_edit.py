@@ -21,6 +21,17 @@ def test_typing_a_weight(edit):
     assert weights(edited) == [[[0.15, 0.2], [0.25, 0.3]], [[0.4, -0.25], [0.5, 0.55]]]
 
 
+def test_an_edit_brings_its_trace_written_out_around_one_step(api):
+    change = {"action": "set", "quantity": "weights:2:0:1", "value": 2}
+    body = {"experiment": preset("mazur"), "edit": change}
+    whole = api("trace", api("edit", body)["experiment"])
+    assert api("edit", body, trace={})["trace"] == whole
+    part = api("edit", body, trace={"around": whole["timeline"][5]["id"]})["trace"]
+    assert part["layers"] == whole["layers"]
+    assert [step["id"] for step in part["timeline"]] == [step["id"] for step in whole["timeline"]]
+    assert [step for step in part["timeline"] if step["title"]] == whole["timeline"][4:7]
+
+
 def test_typing_an_output_error_moves_the_target(api, edit):
     edited = edit(preset("sharing"), "set", quantity="error:2:0", value=0.8)
     assert api("trace", edited["experiment"])["layers"][2]["error"][0][0] == pytest.approx(0.8)

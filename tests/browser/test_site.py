@@ -26,6 +26,7 @@ from browser import (
     test_tables,
     test_training,
 )
+from support.site_engine import SiteEngine
 from support.static_host import StaticHost
 
 # One worker builds the site, which takes long.
@@ -33,19 +34,6 @@ pytestmark = pytest.mark.xdist_group("site")
 
 SAVED = Path(__file__).parents[1] / "saved"
 OWN = [SAVED / "version-1-lesson.json", SAVED / "homework-1.json"]
-
-# Asks the page's own worker, as the page does.
-NOTE_WORKER = """window.Worker = class extends Worker {
-  constructor(...options) { super(...options); window.engine = this; }
-}"""
-ASK_ENGINE = """async ([method, path, query, base64]) => {
-  const [id, body] = [-Math.random(), Uint8Array.from(atob(base64), (x) => x.charCodeAt(0)).buffer];
-  engine.postMessage({ id, method, path, query, body });
-  const told = await new Promise((done) => engine.addEventListener("message", ({ data }) => {
-    if (data.id === id || data.failure) done(data);
-  }));
-  return [told.status, new TextDecoder().decode(told.body)];
-}"""
 
 
 def build(folder, *files):
@@ -162,17 +150,11 @@ def is_alike(one, other):
 
 def test_every_route_and_all_saved_work_gives_what_a_server_gives(browser, folder, client):
     with StaticHost(folder) as host:
-        page = browser.new_page()
-        page.add_init_script(NOTE_WORKER)
-        page.goto(f"{host.url}/course/backprop/")
-        page.wait_for_function("() => window.engine")
+        engine = SiteEngine(browser, f"{host.url}/course/backprop/")
 
         def both(method, path, body=b""):
             body = body if isinstance(body, bytes) else json.dumps(body).encode()
-            address, _, query = f"/api/{path}".partition("?")
-            status, text = page.evaluate(
-                ASK_ENGINE, [method, address, query, b64encode(body).decode()]
-            )
+            status, text, _ = engine.ask(method, path, body)
             served = client.request(method, f"/api/{path}", content=body)
             assert (status, served.status_code) == (200, 200), (path, text[:300])
             return text, served
@@ -226,7 +208,7 @@ def test_every_route_and_all_saved_work_gives_what_a_server_gives(browser, folde
         same("homework/marks", {name: collected[name] for name in ("homework", "hand_ins")})
         same("data/preview", workbook())
         same("data/preview", "키,반\n1,가\n2,나\n3,가\n".encode("cp949"))
-        page.close()
+        engine.page.close()
 
 
 def workbook():

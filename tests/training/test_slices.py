@@ -36,6 +36,17 @@ def test_slices_of_any_length_give_the_same_bits(api, optimizer, batch_size):
     assert (going, answer["loss"], history) == (carried(whole), whole["loss"], whole["history"])
 
 
+def test_frames_are_the_same_run_and_stop_where_it_stops(api):
+    experiment = MOONS | {"optimizer": "adam", "batch_size": 10, "steps": 100}
+    whole, frames = api("train", experiment), api("train/frames", experiment, frames=3)
+    assert [frame["steps_done"] for frame in frames] == [34, 33, 33]
+    assert carried(frames[-1]) == carried(whole)
+    assert [score for frame in frames for score in frame["history"]] == whole["history"]
+    stopped = api("train/frames", experiment, frames=3, until_epoch=6)
+    assert [frame["reached"] for frame in stopped] == [False, True]
+    assert carried(stopped[-1]) == carried(api("train", experiment, until_epoch=6))
+
+
 @pytest.mark.parametrize("rule", RULES)
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 def test_one_training_step_is_the_traces_update(api, optimizer, rule):
