@@ -38,7 +38,8 @@ function startEngineWhenIdle(engine: EngineFiles) {
 
 async function start(app: HTMLElement) {
   if (hosting?.start) await own.open(hosting.start);
-  else if (isOffline) navigate("lessons", OFFLINE_LESSON);
+  else if (isOffline && !location.hash.startsWith(`#lessons/${OFFLINE_LESSON}/`))
+    navigate("lessons", OFFLINE_LESSON);
   render(<App />, app);
   if (hosting?.engine) startEngineWhenIdle(hosting.engine);
 }

@@ -60,6 +60,15 @@ def test_in_a_narrow_column_the_steps_words_are_inside_the_frame(framed, address
         assert words["y"] + words["height"] <= bar["y"]
 
 
+def test_an_explanation_in_a_narrow_column_leaves_the_picture_as_it_was(framed):
+    page, inside = framed("header#step", 700)
+    page.evaluate("scrollTo(0, 2950)")
+    before = [inside.locator(part).bounding_box() for part in (".stage", ".panel")]
+    inside.locator('.numeral[data-q="weights:2:0:0"]').click()
+    expect(inside.locator(".panel h2")).to_contain_text("to output 1")
+    assert [inside.locator(part).bounding_box() for part in (".stage", ".panel")] == before
+
+
 def test_a_train_frame_has_a_way_back_from_the_stepper(framed):
     _, inside = framed("header#train")
     inside.get_by_role("button", name="Step through").first.click()
@@ -117,6 +126,7 @@ def test_a_whole_lesson_plays_from_a_file(visit, server, client, tmp_path, lesso
     offline = visit(path.as_uri(), offline=True)
     for scene in client.get(f"/api/lessons/{lesson}").json()["scenes"]:
         if scene["answer"]:
+            offline.reload()  # which stays at the scene
             offline.press("Show the answer")
             expect(offline.page.locator(".scene .asking .note")).to_be_visible()
         if offline.page.locator(".stage .numeral[data-q]").count():
@@ -125,4 +135,4 @@ def test_a_whole_lesson_plays_from_a_file(visit, server, client, tmp_path, lesso
         expect(offline.page.locator("[role=alert]:not(:empty)")).to_have_count(0)
         offline.page.locator(".scene .controls button").last.click()
         offline.settle()
-    assert offline.requests == [path.as_uri()]
+    assert set(offline.requests) == {path.as_uri()}

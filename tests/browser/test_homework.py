@@ -87,6 +87,8 @@ def test_a_teachers_own_problem_goes_to_three_students_and_comes_back_marked(vis
     expect(teacher.page.locator(".students > button")).to_have_count(2)
     teacher.page.get_by_label("Or paste their lines here").fill(handed_in[2].read_text("utf-8"))
     teacher.press("Mark these")
+    expect(teacher.page.locator(".students > button")).to_have_count(3)
+    teacher.reload()
     expect(teacher.page.locator(".students > button b")).to_have_text(["3 / 3", "2 / 3", "2 / 3"])
     with teacher.page.expect_download() as download:
         teacher.press("Save the marks (CSV)")
@@ -111,8 +113,10 @@ def test_a_teachers_own_problem_goes_to_three_students_and_comes_back_marked(vis
 
 def test_a_problem_in_a_lesson_is_checked_and_then_shows_its_solution(explorer):
     make_a_problem(explorer, "a:2:0:0")
+    explorer.page.locator(".maker").get_by_label("Title").fill("The output")
     explorer.press("Add to my lesson")
     explorer.go("#lessons/mine/1")
+    expect(explorer.page.locator(".scene h2")).to_have_text("The output")
     explorer.page.locator("[data-turn]").fill("0.751")
     explorer.press("Check")
     expect(explorer.page.locator(".verdicts")).to_contain_text("Solved")

@@ -9,11 +9,13 @@ from base64 import b64encode
 from datetime import datetime
 from pathlib import Path
 from types import SimpleNamespace
+from unicodedata import normalize
 
 import openpyxl
 import pytest
 from playwright.sync_api import expect
 
+from backprop_explorer.site.build import lesson_name
 from browser import (
     test_course,
     test_editing,
@@ -137,7 +139,18 @@ def test_a_folder_or_a_file_that_will_not_do_is_named(tmp_path):
     (tmp_path / "index.html").write_text("My course")
     assert "index.html is in the way" in build(tmp_path).stderr
     assert "not a lesson file" in build(tmp_path / "new", SAVED / "problems.json").stderr
+    assert "another lesson's address" in build(tmp_path / "new", OWN[0], OWN[0]).stderr
     assert [path.name for path in tmp_path.iterdir()] == ["index.html"]
+
+
+def test_a_lessons_address_comes_from_the_whole_of_its_files_name():
+    one, other, on_a_mac = (
+        "1주차 역전파.json",
+        "1주차 경사하강.json",
+        normalize("NFD", "1주차 역전파.json"),
+    )
+    assert lesson_name(Path(on_a_mac)) == lesson_name(Path(one)) != lesson_name(Path(other))
+    assert lesson_name(Path("course/Week 1.json")) == "own-week-1"
 
 
 def is_alike(one, other):

@@ -55,6 +55,8 @@ def test_files_get_their_types_whatever_the_system_says(tmp_path):
         ".css": "text/css",
         ".svg": "image/svg+xml",
         ".woff2": "font/woff2",
+        ".txt": "text/plain",
+        ".bin": "application/octet-stream",
     }
     # Python reads these lists at the point where, on Windows, it reads the registry.
     (tmp_path / "mime.types").write_text("text/plain js css svg woff2\n")

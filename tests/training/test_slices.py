@@ -42,9 +42,9 @@ def test_frames_are_the_same_run_and_stop_where_it_stops(api):
     assert [frame["steps_done"] for frame in frames] == [34, 33, 33]
     assert carried(frames[-1]) == carried(whole)
     assert [score for frame in frames for score in frame["history"]] == whole["history"]
-    stopped = api("train/frames", experiment, frames=3, until_epoch=6)
+    stopped = api("train/frames", experiment, frames=3, until_epoch=10)
     assert [frame["reached"] for frame in stopped] == [False, True]
-    assert carried(stopped[-1]) == carried(api("train", experiment, until_epoch=6))
+    assert carried(stopped[-1]) == carried(api("train", experiment, until_epoch=10))
 
 
 @pytest.mark.parametrize("rule", RULES)

@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -75,8 +76,8 @@ def _course(site: Site, added: Sequence[Path]) -> tuple[Json, list[str]]:
     lists = {lang: recordings.recorded("lessons", lang) for lang in CATALOGUES}
     built_in = [entry["id"] for entry in lists["en"]["answer"]]
     homeworks, packs, addresses = [], dict[str, str](), []
-    for place, path in enumerate(added):
-        name, content = re.sub(r"[^a-z0-9]+", "-", path.stem.lower()).strip("-"), _read(path)
+    for path in added:
+        name, content = lesson_name(path), _read(path)
         try:
             if f'"{HOMEWORK_FORMAT}"'.encode() in content:
                 homeworks.append(recordings.asked("homework/open", "en", content))
@@ -85,8 +86,8 @@ def _course(site: Site, added: Sequence[Path]) -> tuple[Json, list[str]]:
             lessons = {lang: recordings.asked("lessons/open", lang, content) for lang in lists}
         except BuildError as error:
             raise BuildError(f"{path}: {error}") from None
-        name = f"own-{name or hashlib.sha256(path.stem.encode()).hexdigest()[:6]}"
-        name += f"-{place + 1}" * (f"en lessons/{name}" in packs)
+        if f"en lessons/{name}" in packs:
+            raise BuildError(f"{path} would have another lesson's address. Rename it.")
         for lang, lesson in lessons.items():
             pack = {
                 "recordings": [*recordings.of_lesson(name, lesson, lang)],
@@ -105,6 +106,13 @@ def _course(site: Site, added: Sequence[Path]) -> tuple[Json, list[str]]:
         site.optional.add(address)
     opening = [one for lang in lists for one in (lists[lang], *recordings.opening(lang))]
     return {"recordings": opening, "packs": packs, "homeworks": homeworks}, addresses
+
+
+def lesson_name(path: Path) -> str:
+    """From the file's name alone, so that links outlast a change of the other files."""
+    stem = unicodedata.normalize("NFC", path.stem).lower()
+    digest = [] if stem.isascii() else [hashlib.sha256(stem.encode()).hexdigest()[:6]]
+    return "-".join(["own", *re.findall("[a-z0-9]+", stem), *digest])
 
 
 def _read(path: Path) -> bytes:

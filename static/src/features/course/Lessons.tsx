@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import { api } from "../../api/client";
+import { isOffline } from "../../hosting/hosting";
 import type { Blank, ProblemRequest } from "../../model/types";
 import { language, t } from "../../preferences";
 import { IconButton } from "../../ui/controls";
@@ -91,7 +92,7 @@ const Words = ({ text }: { text: string }) => (
 
 function SceneCard({ visit }: { visit: Visit }) {
   const { lesson, index, name, scene } = visit;
-  const { title, text, task, answer, tool, problem } = lesson.scenes[index];
+  const { title, text, task, answer, tool, problem, moves } = lesson.scenes[index];
   const isAnswered = scene.isAnswered.value;
   const [isLast, isAsking] = [
     index === lesson.scenes.length - 1,
@@ -130,6 +131,9 @@ function SceneCard({ visit }: { visit: Visit }) {
             <p class="task">
               <Words text={task} />
             </p>
+          )}
+          {isOffline && moves?.length > 0 && !isAnswered && (
+            <p class="hint">{t("ui.offline.task")}</p>
           )}
           {answer && isAnswered && (
             <p class="note">

@@ -77,7 +77,7 @@ export function addProblemScene(own: Schemas["OwnProblem"], { title }: Problem) 
   const viewed = graph
     ? { graph, viewpoint: { page: "graph" } }
     : { experiment, viewpoint: { notation, samples_as } };
-  const captions = { title, text: "", task: "", answer: "", predict: false };
+  const captions = { title: own.title || title, text: "", task: "", answer: "", predict: false };
   return addScenes([
     { ...(viewed as Viewed), ...captions, problem: { ...problem, varied: false } },
   ]);

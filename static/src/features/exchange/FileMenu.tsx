@@ -10,7 +10,7 @@ import { Menu } from "../../ui/controls";
 import { FilePicker } from "../../ui/FilePicker";
 import { attempt, complain } from "../../ui/status";
 import { collectScene } from "../course/shelf";
-import { visit } from "../course/tour";
+import { type Visit, visit } from "../course/tour";
 import { startMaking } from "../practice/making";
 import { saveLessonOffline } from "./offlineLesson";
 import { openFile } from "./opening";
@@ -46,6 +46,8 @@ export function FileMenu() {
             openFile(file).catch(complain);
           }}
         />
+        {inView.value && <Keeping session={inView.value} />}
+        {visit.value && <OfLesson lesson={visit.value} />}
         {inView.value && <Exports session={inView.value} />}
         {(inView.value || visit.value) && <Pictures session={inView.value} />}
         <a
@@ -62,40 +64,54 @@ export function FileMenu() {
 }
 
 function Pictures({ session }: { session: Session | null }) {
-  const lesson = visit.value;
   return (
     <>
       <h3>{t("ui.export.of_view")}</h3>
       <Item isDrawn name="ui.export.svg" act={() => saveSvg(session)} />
       <Item isDrawn name="ui.export.png" act={() => savePng(session)} />
-      {lesson && <Item isDrawn name="ui.export.offline" act={() => saveLessonOffline(lesson)} />}
-      {lesson && <Item isDrawn name="ui.export.lesson" act={() => saveLessonAsSlides(lesson)} />}
+    </>
+  );
+}
+
+const OfLesson = ({ lesson }: { lesson: Visit }) => (
+  <>
+    <h3>{t("ui.export.of_lesson")}</h3>
+    <Item isDrawn name="ui.export.offline" act={() => saveLessonOffline(lesson)} />
+    <Item isDrawn name="ui.export.lesson" act={() => saveLessonAsSlides(lesson)} />
+  </>
+);
+
+const hasWork = ({ page, stepper, training, graph }: Session) =>
+  page.value === "train"
+    ? training.setup.value && !training.isBlank.value
+    : (page.value === "graph" ? graph : stepper).work.value;
+
+function Keeping({ session }: { session: Session }) {
+  if (!hasWork(session)) return null;
+  const page = session.page.value;
+  const canMakeProblem = session === own && (page === "step" || page === "graph");
+  return (
+    <>
+      <Item
+        name={page === "graph" ? "ui.file.save.graph" : "ui.file.save"}
+        act={() => saveFile(session.snapshot() as Viewed)}
+      />
+      <Item name="ui.draft.add" act={() => collectScene(session)} />
+      {canMakeProblem && <Item name="ui.make" act={async () => startMaking(session)} />}
     </>
   );
 }
 
 function Exports({ session }: { session: Session }) {
-  const { page, stepper, training, graph } = session;
+  if (!hasWork(session)) return null;
+  const { page, training } = session;
   const isTraining = page.value === "train";
-  if (
-    isTraining
-      ? !training.setup.value || training.isBlank.value
-      : !(page.value === "graph" ? graph : stepper).work.value
-  )
-    return null;
-  const canMakeProblem = session === own && (page.value === "step" || page.value === "graph");
   const opened = () => session.snapshot() as Viewed;
   const ofRun = () => [training.run.peek() as Run, training.trained.peek() as Trained] as const;
   const script = (library: ExportForm) => () =>
     isTraining ? exportTraining(...ofRun(), library) : exportPass(opened(), library);
   return (
     <>
-      <Item
-        name={page.value === "graph" ? "ui.file.save.graph" : "ui.file.save"}
-        act={() => saveFile(opened())}
-      />
-      <Item name="ui.draft.add" act={() => collectScene(session)} />
-      {canMakeProblem && <Item name="ui.make" act={async () => startMaking(session)} />}
       <h3>{t(isTraining ? "ui.export.of_next_step" : "ui.export.of_pass")}</h3>
       <Item name="ui.export.html" act={() => exportPass(opened(), "html")} />
       {!isTraining && (

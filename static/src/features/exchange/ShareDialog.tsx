@@ -70,7 +70,7 @@ export function ShareDialog() {
   }, []);
   const { fragment, holds = [] } = asked.answer ?? {};
   const address = location.origin + location.pathname;
-  const frame = `<iframe src="${address}?embed=${hidden.join(",")}${fragment}" title="Backprop Explorer" width="100%" height="640"></iframe>`;
+  const frame = `<iframe src="${address}?embed=${hidden.join(",")}${fragment}" title="Backprop Explorer" width="100%" height="640" style="border: 0"></iframe>`;
   const toggle = (part: string) => (on: boolean) =>
     setHidden(HIDEABLE.filter((other) => (other === part ? on : hidden.includes(other))));
   return (

@@ -12,6 +12,7 @@ import { solutionAt } from "../course/workedSolution";
 import {
   type ClassMarks,
   classMarks,
+  markAgain,
   markFiles,
   marking,
   openStudent,
@@ -31,7 +32,7 @@ export function Marking({ showStep }: Props) {
   const add = (files: File[]) => attempt(markFiles(files, { isMore: true }));
   const [pasted, setPasted] = useState("");
   useEffect(() => {
-    if (marks && marks.lang !== language.value) add([]);
+    attempt(markAgain());
   }, [language.value]);
   return (
     <section class="card">

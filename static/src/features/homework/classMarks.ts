@@ -1,4 +1,5 @@
-/** What a class handed in, and its marks. They last until the page is closed. */
+/** What a class handed in, and its marks. They last until the tab is closed, and no longer: the
+ * computer may be a classroom's. */
 import { signal } from "@preact/signals";
 import { api } from "../../api/client";
 import { base64Of } from "../../api/tables";
@@ -7,7 +8,7 @@ import type { Schemas } from "../../model/types";
 import { language } from "../../preferences";
 import { draft, kept, onTheDesk } from "./desk";
 
-const AT_A_TIME = 25;
+const [AT_A_TIME, KEPT_AS] = [25, "hand-ins"];
 
 type Handed = Schemas["HandedInFile"];
 export type ClassMarks = Schemas["Collected"] &
@@ -19,7 +20,28 @@ export const marking = signal<{ done: number; total: number } | null>(null);
 export const openStudent = signal<number | null>(null);
 
 let latest = 0;
-let pile: Promise<Handed[]> = Promise.resolve([]);
+let pile: Promise<Handed[]> = Promise.resolve(keptPile());
+
+function keptPile(): Handed[] {
+  try {
+    return JSON.parse(sessionStorage.getItem(KEPT_AS) ?? "[]");
+  } catch {
+    return [];
+  }
+}
+
+function keep(files: Handed[]) {
+  try {
+    sessionStorage.removeItem(KEPT_AS); // so that too large a pile leaves no older one behind
+    sessionStorage.setItem(KEPT_AS, JSON.stringify(files));
+  } catch {}
+}
+
+/** After a reload, or in another language. */
+export async function markAgain() {
+  const isDue = () => !marking.peek() && classMarks.peek()?.lang !== language.peek();
+  if ((await pile).length && isDue()) await markFiles([], { isMore: true });
+}
 
 const handed = async (file: File) => ({
   name: file.name.slice(-300),
@@ -47,7 +69,10 @@ export async function markFiles(files: File[], { isMore = false } = {}) {
     if (turn === latest) [pile, classMarks.value] = [earlier, isMore ? before : null];
     throw error;
   } finally {
-    if (turn === latest) marking.value = null;
+    if (turn === latest) {
+      marking.value = null;
+      pile.then(keep);
+    }
   }
 }
 
