@@ -90,7 +90,8 @@ def with_jax(experiment):
     """The whole run is one compiled scan, over the batches that we take. Shuffling is timed."""
     samples, batches = experiment.data.loaded.train, experiment.batches
     X, Y = jax.numpy.asarray(samples.inputs), jax.numpy.asarray(samples.targets)
-    start = [(layer.weights.T, layer.biases) for layer in experiment.network.layers]
+    network = experiment.network.built
+    start = [(network.W[l].T, network.b[l].ravel()) for l in network.layers]
 
     def loss(layers, rows):
         a = X[rows]

@@ -132,14 +132,11 @@ def main():
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
 
-    with (
-        TemporaryDirectory() as folder,
-        StaticHost(folder) as host,
-        sync_playwright() as playwright,
-    ):
+    with TemporaryDirectory() as folder:
         build(Path(folder))
-        engine = SiteEngine(launch(playwright), host.url)
-        time_each("Site", partial(on_the_site, engine), [1, 1, 10])
+        with StaticHost(folder) as host, sync_playwright() as playwright:
+            engine = SiteEngine(launch(playwright), host.url)
+            time_each("Site", partial(on_the_site, engine), [1, 1, 10])
     with (
         Server(preexec_fn=cap) as server,
         httpx.Client(base_url=server.url, timeout=120, trust_env=False) as client,
