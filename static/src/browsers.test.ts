@@ -83,11 +83,10 @@ function tooNewInScript(script: string) {
 const built = (name: string) => readFileSync(new URL(`../dist/${name}`, import.meta.url), "utf8");
 const names = JSON.parse(built("names.json"));
 
-test.each(["main", "player"])("%s uses nothing that the oldest browsers lack", (bundle) => {
-  const used = [
-    ...tooNewInCss(built(names[`${bundle}.css`])),
-    ...tooNewInScript(built(names[`${bundle}.js`])),
-  ];
+const BUNDLES = ["main.css", "main.js", "unpack.js", "worker.js", "keeper.js"];
+
+test.each(BUNDLES)("%s uses nothing that the oldest browsers lack", (bundle) => {
+  const used = (bundle.endsWith(".css") ? tooNewInCss : tooNewInScript)(built(names[bundle]));
   expect(used.filter((name) => !HARMLESS.test(name))).toEqual([]);
 });
 
