@@ -107,6 +107,7 @@ def test_the_example_and_a_lesson_play_before_python_has_come_and_an_edit_waits(
             explorer = visit(f"{url}#lessons/{lesson}", locale="ko")
             expect(explorer.page.locator(".stage .numeral").first).to_be_visible()
             assert sum(size for _, size in host.sent) < 500_000
+            explorer.page.close()  # or it would start a Python of its own
         explorer = visit(url)
         explorer.press("Next")
         explorer.page.select_option(".presets select", "mazur")
