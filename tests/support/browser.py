@@ -15,7 +15,8 @@ QUIET = [
 
 
 def launch(playwright):
-    names = ("chromium", "chromium-browser", "google-chrome")
+    # The shell opens a page in half the time.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     installed = next(filter(None, map(shutil.which, names)), None)
     try:
         return playwright.chromium.launch(args=QUIET)
