@@ -64,8 +64,13 @@ export const useZoomToFit = (
     }
     const zooms = arrangements.map(zoomFor);
     const best = zooms.find((zoom) => zoom >= enough) ?? Math.max(...zooms);
-    const zoom = zoomFor(best < least ? otherwise : arrangements[zooms.indexOf(best)]);
-    content.style.zoom = `${clamp(zoom, least, most)}`;
+    let zoom = zoomFor(best < least ? otherwise : arrangements[zooms.indexOf(best)]);
+    // Hinted letters are whole pixels wide, which can take more than was kept back.
+    for (let tries = 0; tries < 4; tries++, zoom *= 0.97) {
+      zoom = clamp(zoom, least, most);
+      content.style.zoom = `${zoom}`;
+      if (zoom === least || frame.scrollWidth <= frame.clientWidth) break;
+    }
     centreOn(content.querySelector(".current"), frame);
   });
 
