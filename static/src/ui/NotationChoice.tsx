@@ -1,5 +1,5 @@
 import type { Notation } from "../model/types";
-import { t } from "../preferences";
+import { t, usualNotation } from "../preferences";
 import { Select } from "./controls";
 
 export function NotationChoice({
@@ -30,3 +30,10 @@ export function NotationChoice({
     </>
   );
 }
+
+export const UsualNotationChoice = () => (
+  <NotationChoice
+    value={usualNotation.value}
+    onChange={(chosen) => (usualNotation.value = chosen)}
+  />
+);

@@ -1,13 +1,13 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Homework, Schemas, Viewed } from "../../model/types";
-import { t, usualNotation } from "../../preferences";
+import { t } from "../../preferences";
 import { sharing } from "../../session/files";
 import { own } from "../../session/own";
 import { createSession } from "../../session/session";
 import { UndoRedo } from "../../session/UndoRedo";
 import { IconButton, Note, Toggle } from "../../ui/controls";
 import { Entry, wholeNumber } from "../../ui/Entry";
-import { NotationChoice } from "../../ui/NotationChoice";
+import { UsualNotationChoice } from "../../ui/NotationChoice";
 import { attempt } from "../../ui/status";
 import { useAnswer } from "../../ui/useAnswer";
 import { Solution } from "../course/Solution";
@@ -97,10 +97,7 @@ function Setting({ kinds }: { kinds: Schemas["ProblemKind"][] }) {
         ))}
       </fieldset>
       <div class="controls">
-        <NotationChoice
-          value={usualNotation.value}
-          onChange={(chosen) => (usualNotation.value = chosen)}
-        />
+        <UsualNotationChoice />
       </div>
       <OwnProblems />
       <h3>{t("ui.homework.on_screen")}</h3>

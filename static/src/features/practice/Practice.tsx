@@ -3,7 +3,7 @@ import { api } from "../../api/client";
 import { hosting } from "../../hosting/hosting";
 import type { ProblemName } from "../../model/types";
 import { language, t, usualNotation } from "../../preferences";
-import { NotationChoice } from "../../ui/NotationChoice";
+import { UsualNotationChoice } from "../../ui/NotationChoice";
 import { reveal } from "../../ui/reveal";
 import { navigate, place, settleAt } from "../../ui/route";
 import { Pending, useAnswer } from "../../ui/useAnswer";
@@ -89,10 +89,7 @@ function BuiltIn({ kind, number }: { kind: ProblemName; number: string }) {
       )}
     >
       <div class="controls of-network">
-        <NotationChoice
-          value={usualNotation.value}
-          onChange={(chosen) => (usualNotation.value = chosen)}
-        />
+        <UsualNotationChoice />
       </div>
     </ProblemPage>
   );
